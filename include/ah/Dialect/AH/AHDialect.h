@@ -1,0 +1,8 @@
+#ifndef AH_DIALECT_AH_AHDIALECT_H
+#define AH_DIALECT_AH_AHDIALECT_H
+
+#include "mlir/IR/Dialect.h"
+
+#include "ah/Dialect/AH/AHDialect.h.inc"
+
+#endif

@@ -1,0 +1,72 @@
+#ifndef AH_OPS_TD
+#define AH_OPS_TD
+
+include "ah/Dialect/AH/AHAttributes.td"
+include "mlir/IR/OpBase.td"
+include "mlir/Interfaces/ControlFlowInterfaces.td"
+include "mlir/Interfaces/DestinationStyleOpInterface.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+
+class AH_Op<string mnemonic, list<Trait> traits = []> : Op<AH_Dialect, mnemonic, traits>;
+
+def AH_Shaped : AnyTypeOf<[AnyRankedTensor, AnyStridedMemRef]>;
+
+def AH_GemmOp : AH_Op<"gemm", [
+    DestinationStyleOpInterface, IsolatedFromAbove, SingleBlock,
+    DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
+  let summary = "A matrix product with a chosen kernel and an elementwise epilogue";
+  let description = [{
+    Computes `dest[m, n] = epilogue(sum over k of lhs[m, k] * rhs[k, n], inputs...)`, with the sum
+    in f32. `dest` is only written: an initial accumulator is one of the epilogue's inputs.
+
+    `lhs_transposed` and `rhs_transposed` say that the operand's type is `[k, m]` or `[n, k]`.
+    With a `dest` of rank 3 the first dimension is a batch, which an operand of rank 2 shares.
+
+    | lhs | rhs | dest |
+    |---|---|---|
+    | f16, bf16 or f32 | the same, or i8 (signed unless `rhs_unsigned`) | f16, bf16 or f32 |
+
+    The region takes the sum and one element of each input. `input_maps` lead from the dimensions
+    of `dest` to those of each input; each result is a dimension or the constant 0.
+    `rhs_immutable` lets the kernel load `rhs` before the previous kernel has ended.
+
+    ```mlir
+    %y = ah.gemm <stream_m8_n32_w8_s4> ins(%x, %w : tensor<8x1024xf16>, tensor<512x1024xi8>)
+        inputs(%scale : tensor<512xf32>) outs(%empty : tensor<8x512xf16>)
+        attributes {input_maps = [affine_map<(m, n) -> (n)>], rhs_transposed} {
+    ^bb0(%sum: f32, %s: f32):
+      %scaled = arith.mulf %sum, %s : f32
+      %narrow = arith.truncf %scaled : f32 to f16
+      ah.yield %narrow : f16
+    } -> tensor<8x512xf16>
+    ```
+  }];
+  let arguments = (ins
+    AH_Shaped:$lhs, AH_Shaped:$rhs, Variadic<AH_Shaped>:$inputs, AH_Shaped:$dest,
+    AH_KernelAttr:$kernel,
+    DefaultValuedOptionalAttr<AffineMapArrayAttr, "{}">:$input_maps,
+    UnitAttr:$lhs_transposed, UnitAttr:$rhs_transposed, UnitAttr:$rhs_unsigned,
+    UnitAttr:$rhs_immutable, UnitAttr:$allow_tf32);
+  let results = (outs Optional<AnyRankedTensor>:$result);
+  let regions = (region SizedRegion<1>:$epilogue);
+  let assemblyFormat = [{
+    $kernel `ins` `(` $lhs `,` $rhs `:` type($lhs) `,` type($rhs) `)`
+    (`inputs` `(` $inputs^ `:` type($inputs) `)`)? `outs` `(` $dest `:` type($dest) `)`
+    attr-dict-with-keyword $epilogue (`->` type($result)^)?
+  }];
+  let extraClassDeclaration = [{
+    ::mlir::MutableOperandRange getDpsInitsMutable() { return getDestMutable(); }
+
+    /// The product as its operands lie: by a memref's layout, and row-major for a tensor.
+    /// Nothing if a size or a stride is dynamic.
+    std::optional<Problem> getProblem();
+  }];
+}
+
+def AH_YieldOp : AH_Op<"yield", [Pure, ReturnLike, Terminator]> {
+  let summary = "Ends a region of `ah.gemm` or `ah.variants`";
+  let arguments = (ins Variadic<AnyType>:$values);
+  let assemblyFormat = "attr-dict ($values^ `:` type($values))?";
+}
+
+#endif

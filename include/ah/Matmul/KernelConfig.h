@@ -1,0 +1,56 @@
+#ifndef AH_MATMUL_KERNELCONFIG_H
+#define AH_MATMUL_KERNELCONFIG_H
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace ah {
+
+enum class Family : uint8_t {
+  /// cuBLAS, after a cast of narrow weights. On the CPU: the same cast, then plain loops.
+  Extern,
+  /// Tiled loops for the CPU.
+  Loops,
+  /// Few activation rows: weights stream from memory through registers into `mma.sync`.
+  Stream,
+  /// TMA and `wgmma`, with producer and consumer warps.
+  Hopper,
+  /// `cp.async` and `mma.sync`.
+  Ampere,
+  /// Exact f32 on the CUDA cores.
+  Simt,
+};
+
+/// What was chosen for a product. Resources and launch sizes are derived from it (`KernelPlan`).
+/// A field that a family does not use is 0.
+struct KernelConfig {
+  Family family = Family::Extern;
+  int tileM = 0;
+  int tileN = 0;
+  int tileK = 0;
+  int warps = 0;
+  /// Steps of k in flight.
+  int stages = 0;
+  /// Blocks that share the k range of one tile.
+  int splitK = 0;
+  /// Blocks that share their loads.
+  int cluster = 0;
+  /// Operands that are first copied to an aligned pitch.
+  bool copyLhs = false;
+  bool copyRhs = false;
+
+  bool copies() const { return copyLhs || copyRhs; }
+
+  /// The one spelling, for logs, models, remarks and IR: `extern`, `stream_m8_n32_w8_s4`.
+  std::string name() const;
+  /// Also reads PyTorch's names of the library choices (`choiceName`).
+  static std::optional<KernelConfig> parse(std::string_view name);
+
+  bool operator==(const KernelConfig &) const = default;
+};
+
+} // namespace ah
+
+#endif

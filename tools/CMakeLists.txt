@@ -1,0 +1,19 @@
+# One library holds every layer, MLIR and the programs' logic; the programs only call into it.
+get_property(layers GLOBAL PROPERTY AH_LIBRARIES)
+file(GLOB program_sources CONFIGURE_DEPENDS */*.cpp)
+add_library(AH SHARED ${program_sources})
+foreach(layer ${layers})
+  target_sources(AH PRIVATE $<TARGET_OBJECTS:${layer}>)
+endforeach()
+add_dependencies(AH ${layers})
+target_link_libraries(AH PRIVATE AHOptions AHStaticMLIR)
+target_link_options(AH PRIVATE
+  LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map LINKER:--no-undefined)
+
+function(ah_program name entry)
+  add_executable(${name} Main.c)
+  target_compile_definitions(${name} PRIVATE AH_MAIN=${entry})
+  target_link_libraries(${name} PRIVATE AH)
+endfunction()
+
+ah_program(ah-opt ahOptMain)
