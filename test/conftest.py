@@ -1,0 +1,54 @@
+"""Finds the programs under test and keeps every test away from the user's own cache."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+# A release archive has its programs at the top, a checkout under build/.
+PREFIX = Path(os.environ.get("AH_PREFIX", ROOT if (ROOT / "bin").is_dir() else ROOT / "build"))
+
+
+@pytest.fixture(autouse=True)
+def isolated_environment(monkeypatch, tmp_path):
+    for name in ("AH_COLLECT", "AH_USE", "AH_LOG_PATH"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("AH_CACHE_DIR", str(tmp_path / "cache"))
+
+
+@pytest.fixture(scope="session")
+def root():
+    """The folder that holds kernels/."""
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def prefix():
+    """The folder that holds bin/, lib/ and share/."""
+    return PREFIX.resolve()
+
+
+@pytest.fixture(scope="session")
+def run(prefix):
+    """run("ah-opt", *arguments) gives the finished process, with its output as text.
+
+    The test fails unless the exit status is `status`; None accepts any but death by a signal.
+    `env` adds to the environment; other keywords go to `subprocess.run`.
+    """
+
+    def run_program(program, *arguments, status=0, env=None, **options):
+        done = subprocess.run(
+            [str(prefix / "bin" / program), *map(str, arguments)],
+            capture_output=True,
+            text=True,
+            env=os.environ | {name: str(value) for name, value in (env or {}).items()},
+            check=False,
+            **options,
+        )
+        expected = done.returncode >= 0 if status is None else done.returncode == status
+        assert expected, f"{program} exited with {done.returncode}\n{done.stdout}{done.stderr}"
+        return done
+
+    return run_program
