@@ -21,3 +21,5 @@ include(AddAH)
 add_subdirectory(lib)
 add_subdirectory(tools)
 add_subdirectory(test)
+
+include(Install)
