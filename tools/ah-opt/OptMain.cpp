@@ -10,6 +10,6 @@ extern "C" int ahOptMain(int argc, char **argv) {
   mlir::registerAllDialects(registry);
   mlir::registerAllExtensions(registry);
   mlir::registerAllPasses();
-  registry.insert<ah::AHDialect>();
+  ah::registerAHDialect(registry);
   return mlir::asMainReturnCode(mlir::MlirOptMain(argc, argv, "AutoHeuristic for MLIR", registry));
 }

@@ -1,5 +1,7 @@
 #include "ah/Dialect/AH/AHOps.h"
 
+#include "mlir/IR/TypeUtilities.h"
+
 #include <numeric>
 
 using namespace mlir;
@@ -66,6 +68,130 @@ std::optional<Problem> GemmOp::getProblem() {
                  .epilogueInputs = static_cast<int>(getInputs().size()),
                  .allowTf32 = getAllowTf32(),
                  .immutableRhs = getRhsImmutable()};
+}
+
+bool GemmOp::isFloatType(Type element) {
+  return isa<Float16Type, BFloat16Type, Float32Type>(element);
+}
+
+bool GemmOp::isInputType(Type element) {
+  return isFloatType(element) ||
+         (element.isSignlessInteger() &&
+          llvm::is_contained({8, 16, 32, 64}, element.getIntOrFloatBitWidth()));
+}
+
+bool GemmOp::canBeInEpilogue(Operation *op) {
+  auto isScalar = [](Type type) {
+    return isInputType(type) || type.isSignlessInteger(1) || type.isF64();
+  };
+  // Pure also means that a kernel may run it on the part of a tile that lies outside the result.
+  return llvm::is_contained({"arith", "math"}, op->getName().getDialectNamespace()) && isPure(op) &&
+         llvm::all_of(op->getOperandTypes(), isScalar) &&
+         llvm::all_of(op->getResultTypes(), isScalar);
+}
+
+static LogicalResult verifyElementTypes(GemmOp op) {
+  Type lhs = getElementTypeOrSelf(op.getLhs());
+  Type rhs = getElementTypeOrSelf(op.getRhs());
+  Type dest = getElementTypeOrSelf(op.getDest());
+  if (!GemmOp::isFloatType(lhs))
+    return op.emitOpError() << "lhs must hold f16, bf16 or f32, but holds " << lhs;
+  if (rhs != lhs && !rhs.isSignlessInteger(8))
+    return op.emitOpError() << "rhs must hold " << lhs << " or 'i8', but holds " << rhs;
+  if (!GemmOp::isFloatType(dest))
+    return op.emitOpError() << "dest must hold f16, bf16 or f32, but holds " << dest;
+  if (op.getRhsUnsigned() && rhs == lhs)
+    return op.emitOpError() << "'rhs_unsigned' needs an rhs of i8";
+  for (Value input : op.getInputs())
+    if (!GemmOp::isInputType(getElementTypeOrSelf(input)))
+      return op.emitOpError() << "an input must hold f16, bf16, f32, i8, i16, i32 or i64, but is "
+                              << input.getType();
+  return success();
+}
+
+static ArrayRef<int64_t> shapeOf(Value value) {
+  return cast<ShapedType>(value.getType()).getShape();
+}
+
+static LogicalResult verifySizes(GemmOp op) {
+  ArrayRef<int64_t> dest = shapeOf(op.getDest());
+  if (dest.size() != 2 && dest.size() != 3)
+    return op.emitOpError() << "dest must have rank 2 or 3, but has rank " << dest.size();
+  for (Value operand : {op.getLhs(), op.getRhs()}) {
+    ArrayRef<int64_t> shape = shapeOf(operand);
+    if (shape.size() != 2 && shape.size() != dest.size())
+      return op.emitOpError() << "operand " << operand.getType()
+                              << " must have rank 2 or the rank of dest";
+    if (shape.size() == 3 && shape.front() != dest.front())
+      return op.emitOpError() << "operand " << operand.getType() << " must have a batch of "
+                              << dest.front();
+  }
+
+  auto rowsAndColumns = [](Value matrix, bool transposed) {
+    ArrayRef<int64_t> sizes = shapeOf(matrix).take_back(2);
+    return std::pair(sizes[transposed], sizes[!transposed]);
+  };
+  auto [m, lhsK] = rowsAndColumns(op.getLhs(), op.getLhsTransposed());
+  auto [rhsK, n] = rowsAndColumns(op.getRhs(), op.getRhsTransposed());
+  auto [rows, columns] = rowsAndColumns(op.getDest(), false);
+  if (lhsK != rhsK || m != rows || n != columns)
+    return op.emitOpError() << "cannot multiply " << m << "x" << lhsK << " by " << rhsK << "x" << n
+                            << " into " << rows << "x" << columns;
+  return success();
+}
+
+static bool leadsInto(AffineMap map, ArrayRef<int64_t> dest, ArrayRef<int64_t> input) {
+  if (map.getNumDims() != dest.size() || map.getNumResults() != input.size() ||
+      map.getNumSymbols() != 0)
+    return false;
+  return llvm::all_of(llvm::zip_equal(map.getResults(), input), [&](auto index) {
+    auto [expression, size] = index;
+    auto dimension = dyn_cast<AffineDimExpr>(expression);
+    return dimension ? dest[dimension.getPosition()] == size : expression == 0 && size > 0;
+  });
+}
+
+LogicalResult GemmOp::verify() {
+  if (!hasPureTensorSemantics() && !hasPureBufferSemantics())
+    return emitOpError() << "operands must be all tensors or all memrefs";
+  for (Type type : getOperation()->getOperandTypes())
+    if (!cast<ShapedType>(type).hasStaticShape())
+      return emitOpError() << "sizes must be static, but an operand is " << type;
+  if (failed(verifyElementTypes(*this)) || failed(verifySizes(*this)))
+    return failure();
+
+  SmallVector<AffineMap> maps;
+  if (ArrayAttr list = getInputMapsAttr())
+    llvm::append_range(maps, list.getAsValueRange<AffineMapAttr>());
+  if (maps.size() != getInputs().size())
+    return emitOpError() << "has " << getInputs().size() << " inputs but " << maps.size()
+                         << " input maps";
+  for (auto [map, input] : llvm::zip_equal(maps, getInputs()))
+    if (!leadsInto(map, shapeOf(getDest()), shapeOf(input)))
+      return emitOpError() << AffineMapAttr::get(map) << " does not lead from "
+                           << getDest().getType() << " to " << input.getType()
+                           << " by dimensions of equal size and zeros";
+  return success();
+}
+
+LogicalResult GemmOp::verifyRegions() {
+  Block &body = getEpilogue().front();
+  SmallVector<Type> elements = {Float32Type::get(getContext())};
+  for (Value input : getInputs())
+    elements.push_back(getElementTypeOrSelf(input));
+  if (!llvm::equal(body.getArgumentTypes(), elements))
+    return emitOpError() << "the epilogue must take the sum and one element of each input: "
+                         << elements;
+
+  Type element = getElementTypeOrSelf(getDest());
+  auto yield = dyn_cast<YieldOp>(body.back());
+  if (!yield || !llvm::equal(yield.getOperandTypes(), ArrayRef(element)))
+    return emitOpError() << "the epilogue must end with an 'ah.yield' of one " << element;
+  for (Operation &op : body.without_terminator())
+    if (!canBeInEpilogue(&op))
+      return op.emitOpError() << "cannot be in an epilogue, which holds only pure arith and math "
+                                 "ops on scalars";
+  return success();
 }
 
 } // namespace ah

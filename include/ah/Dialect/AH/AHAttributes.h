@@ -1,6 +1,7 @@
 #ifndef AH_DIALECT_AH_AHATTRIBUTES_H
 #define AH_DIALECT_AH_AHATTRIBUTES_H
 
+#include "ah/Heuristic/Context.h"
 #include "ah/Matmul/KernelConfig.h"
 #include "ah/Matmul/Target.h"
 

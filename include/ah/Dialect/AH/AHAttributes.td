@@ -8,10 +8,10 @@ class AH_Attr<string name, string attrMnemonic> : AttrDef<AH_Dialect, name> {
   let mnemonic = attrMnemonic;
 }
 
-// A name that is written without quotes.
+// A name that is written without quotes where it can be.
 def AH_Keyword : StringRefParameter<"a bare name"> {
   let parser = "::ah::parseKeyword($_parser)";
-  let printer = "$_printer << $_self";
+  let printer = "$_printer.printKeywordOrString($_self)";
 }
 
 def AH_TargetAttr : AH_Attr<"Target", "target"> {
@@ -45,6 +45,39 @@ def AH_KernelAttr : AH_Attr<"Kernel", "kernel"> {
   let extraClassDeclaration = [{
     KernelConfig getConfig() const;
   }];
+}
+
+def AH_FeaturesAttr : AH_Attr<"Features", "features"> {
+  let summary = "The features of one decision, in the order of the log's columns";
+  let description = [{
+    A number (64 bits, integer or float) is a numerical feature, and a string a categorical one.
+
+    ```mlir
+    #ah.features<m = 8, k = 1024, mat1_dtype = "torch.float16", mat1_iscontig = "True">
+    ```
+  }];
+  let parameters = (ins ArrayRefParameter<"::mlir::StringAttr">:$names,
+                        ArrayRefParameter<"::mlir::Attribute">:$values);
+  let builders = [AttrBuilder<(ins "const ::ah::Context &":$features)>];
+  let hasCustomAssemblyFormat = 1;
+  let genVerifyDecl = 1;
+  let extraClassDeclaration = [{
+    Context toContext() const;
+  }];
+}
+
+def AH_DecisionAttr : AH_Attr<"Decision", "decision"> {
+  let summary = "A heuristic's choice, and where it came from";
+  let description = [{
+    The source is `override`, `measured`, `learned` or `fallback`.
+
+    ```mlir
+    #ah.decision<pad_mm = pad, learned>
+    ```
+  }];
+  let parameters = (ins AH_Keyword:$heuristic, AH_Keyword:$choice, AH_Keyword:$source);
+  let assemblyFormat = "`<` $heuristic `=` $choice `,` $source `>`";
+  let genVerifyDecl = 1;
 }
 
 #endif

@@ -5,4 +5,11 @@
 
 #include "ah/Dialect/AH/AHDialect.h.inc"
 
+namespace ah {
+
+/// Adds the dialect, and the bufferization model of `ah.gemm`.
+void registerAHDialect(mlir::DialectRegistry &registry);
+
+} // namespace ah
+
 #endif

@@ -28,6 +28,8 @@ def AH_GemmOp : AH_Op<"gemm", [
 
     The region takes the sum and one element of each input. `input_maps` lead from the dimensions
     of `dest` to those of each input; each result is a dimension or the constant 0.
+    It holds only pure `arith` and `math` ops on scalars. Sizes are static; strides are free. On
+    memrefs, `dest` may also be an input with the identity map, and overlaps no other operand.
     `rhs_immutable` lets the kernel load `rhs` before the previous kernel has ended.
 
     ```mlir
@@ -60,10 +62,60 @@ def AH_GemmOp : AH_Op<"gemm", [
     /// The product as its operands lie: by a memref's layout, and row-major for a tensor.
     /// Nothing if a size or a stride is dynamic.
     std::optional<Problem> getProblem();
+
+    static bool isFloatType(::mlir::Type element);
+    static bool isInputType(::mlir::Type element);
+    static bool canBeInEpilogue(::mlir::Operation *op);
   }];
+  let hasVerifier = 1;
+  let hasRegionVerifier = 1;
 }
 
-def AH_YieldOp : AH_Op<"yield", [Pure, ReturnLike, Terminator]> {
+def AH_VariantsOp : AH_Op<"variants", [IsolatedFromAbove, RecursiveMemoryEffects, SingleBlock]> {
+  let summary = "The choices of one decision, as regions to be timed";
+  let description = [{
+    Every region takes the operands as its arguments and computes the same results. The runner
+    checks each against region 0 and logs its time under its entry of `choices`. The op's own
+    results are those of region `selected`: the decision that is taken when nothing is collected.
+
+    An op with the attribute `ah.setup` is not timed. It depends only on the region's arguments,
+    constants and other such ops.
+
+    ```mlir
+    %y = ah.variants "unroll" backend "mine" #ah.features<trips = 64> choices ["1", "4"]
+        selected 0 (%x) : (tensor<64xf32>) -> tensor<64xf32> {
+    ^bb0(%arg: tensor<64xf32>):
+      ...
+      ah.yield %rolled : tensor<64xf32>
+    }, {
+    ^bb0(%arg: tensor<64xf32>):
+      ...
+      ah.yield %unrolled : tensor<64xf32>
+    }
+    ```
+  }];
+  let arguments = (ins
+    Variadic<AnyRankedTensor>:$inputs, StrAttr:$heuristic, StrAttr:$backend,
+    AH_FeaturesAttr:$features, StrArrayAttr:$choices, I32Attr:$selected);
+  let results = (outs Variadic<AnyRankedTensor>:$results);
+  let regions = (region VariadicRegion<SizedRegion<1>>:$variants);
+  let assemblyFormat = [{
+    $heuristic `backend` $backend qualified($features) `choices` $choices `selected` $selected
+    ` ` `(` $inputs `)` attr-dict-with-keyword `:` functional-type($inputs, $results) $variants
+  }];
+  let extraClassDeclaration = [{
+    ::llvm::StringRef getChoice(unsigned index) {
+      return ::llvm::cast<::mlir::StringAttr>(getChoices()[index]).getValue();
+    }
+
+    /// Puts the ops of region `selected` in this op's place, and erases it.
+    void replaceBySelected();
+  }];
+  let hasRegionVerifier = 1;
+}
+
+def AH_YieldOp : AH_Op<"yield", [
+    ParentOneOf<["GemmOp", "VariantsOp"]>, Pure, ReturnLike, Terminator]> {
   let summary = "Ends a region of `ah.gemm` or `ah.variants`";
   let arguments = (ins Variadic<AnyType>:$values);
   let assemblyFormat = "attr-dict ($values^ `:` type($values))?";
