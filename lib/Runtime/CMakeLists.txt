@@ -1,0 +1,1 @@
+ah_library(AHRuntime USES ${CMAKE_DL_LIBS})

@@ -1,0 +1,195 @@
+#include "Driver.h"
+
+#include "ah/Runtime/Calls.h"
+#include "ah/Runtime/Runtime.h"
+
+#include <bit>
+#include <cstring>
+#include <vector>
+
+namespace ah::runtime {
+namespace {
+
+/// Options for the driver's compiler, which collect its error messages.
+class JitOptions {
+public:
+  JitOptions() {
+    constexpr int kErrorLog = 5;
+    constexpr int kErrorLogSize = 6;
+    keys = {kErrorLog};
+    values = {log.data()};
+    add(kErrorLogSize, log.size() - 1);
+  }
+  JitOptions(const JitOptions &) = delete;
+  JitOptions &operator=(const JitOptions &) = delete;
+
+  void add(int key, uintptr_t value) {
+    keys.push_back(key);
+    values.push_back(std::bit_cast<void *>(value));
+  }
+  std::string messages() const { return log[0] ? " (" + std::string(log.data()) + ")" : ""; }
+
+  std::vector<int> keys;
+  std::vector<void *> values;
+
+private:
+  std::array<char, 4096> log = {};
+};
+
+class KernelTable {
+public:
+  void provide(const std::string &name, std::string cubin) {
+    std::scoped_lock lock(mutex);
+    // An entry is never replaced: the driver may read it until the kernel's first launch.
+    cubins.try_emplace(name, std::move(cubin));
+  }
+
+  /// The kernel, loaded and allowed `sharedBytes` and `cluster`, or null after a failure.
+  Handle prepare(const char *name, const char *ptx, int sharedBytes, int cluster) {
+    constexpr int kMaxDynamicShared = 8;
+    constexpr int kLargeClustersAllowed = 14;
+    constexpr int kLargestPortableCluster = 8;
+    std::scoped_lock lock(mutex);
+    auto &kernels = loaded[currentContext()];
+    auto found = kernels.find(std::string_view(name));
+    if (found == kernels.end()) {
+      Handle function = load(name, ptx);
+      if (!function)
+        return nullptr;
+      found = kernels.emplace(name, Kernel{function}).first;
+    }
+    Kernel &kernel = found->second;
+    if (sharedBytes > kernel.sharedBytes) {
+      if (!check(driver().cuFuncSetAttribute(kernel.function, kMaxDynamicShared, sharedBytes),
+                 "reserve shared memory for", name))
+        return nullptr;
+      kernel.sharedBytes = sharedBytes;
+    }
+    if (cluster > kLargestPortableCluster &&
+        !check(driver().cuFuncSetAttribute(kernel.function, kLargeClustersAllowed, 1),
+               "allow a large cluster for", name))
+      return nullptr;
+    return kernel.function;
+  }
+
+private:
+  struct Kernel {
+    Handle function;
+    int sharedBytes = 0;
+  };
+
+  Handle load(const std::string &name, const char *ptx) {
+    const Driver &cuda = driver();
+    OutsideCapture outside;
+    Handle module = nullptr;
+    // A cubin may be for another GPU of this process, or from an assembler newer than the driver.
+    auto cubin = cubins.find(name);
+    if (cubin == cubins.end() ||
+        cuda.cuModuleLoadDataEx(&module, cubin->second.data(), 0, nullptr, nullptr) != kSuccess) {
+      JitOptions options;
+      int status = cuda.cuModuleLoadDataEx(&module, ptx, options.keys.size(), options.keys.data(),
+                                           options.values.data());
+      if (!check(status, "compile", name + options.messages()))
+        return nullptr;
+    }
+    Handle function = nullptr;
+    check(cuda.cuModuleGetFunction(&function, module, name.c_str()), "load", name);
+    return function;
+  }
+
+  std::mutex mutex;
+  std::map<std::string, std::string> cubins;
+  /// By context and name.
+  std::map<Handle, std::map<std::string, Kernel, std::less<>>> loaded;
+};
+
+KernelTable &kernelTable() {
+  static auto *table = new KernelTable;
+  return *table;
+}
+
+} // namespace
+
+void provideCubin(const std::string &name, std::string cubin) {
+  kernelTable().provide(name, std::move(cubin));
+}
+
+std::string assemble(const std::string &ptx) {
+  constexpr int kTargetOption = 9;
+  constexpr int kTarget90a = 0x10000 + 90;
+  constexpr int kPtxInput = 1;
+  if (!ready())
+    return {};
+  const Driver &cuda = driver();
+  JitOptions options;
+  // The linker takes its target from the context, which leaves out Hopper's own instructions.
+  if (ptx.find(".target sm_90a") != std::string::npos)
+    options.add(kTargetOption, kTarget90a);
+  Handle link = nullptr;
+  if (!check(cuda.cuLinkCreate_v2(options.keys.size(), options.keys.data(), options.values.data(),
+                                  &link),
+             "start the driver's compiler"))
+    return {};
+  void *image = nullptr;
+  size_t size = 0;
+  int status = cuda.cuLinkAddData_v2(link, kPtxInput, ptx.c_str(), ptx.size() + 1, "kernel.ptx", 0,
+                                     nullptr, nullptr);
+  if (status == kSuccess)
+    status = cuda.cuLinkComplete(link, &image, &size);
+  std::string cubin;
+  if (check(status, "compile", "PTX" + options.messages()))
+    cubin.assign(static_cast<const char *>(image), size);
+  cuda.cuLinkDestroy(link);
+  return cubin;
+}
+
+} // namespace ah::runtime
+
+using namespace ah::runtime;
+
+void ahLaunch(const char *name, const char *ptx, int32_t gridX, int32_t gridY, int32_t gridZ,
+              int32_t threads, int32_t cluster, int32_t sharedBytes, int32_t dependent,
+              void **arguments) {
+  if (gridX == 0 || gridY == 0 || gridZ == 0 || !ready())
+    return;
+  Handle function = kernelTable().prepare(name, ptx, sharedBytes, cluster);
+  if (!function)
+    return;
+
+  auto count = [](int32_t value) { return static_cast<uint32_t>(value); };
+  std::array<LaunchAttribute, 2> attributes;
+  uint32_t used = 0;
+  if (cluster > 1)
+    attributes[used++] = {LaunchAttribute::ClusterDimension, {count(cluster), 1, 1}};
+  if (dependent)
+    attributes[used++] = {LaunchAttribute::ProgrammaticStreamSerialization, {1}};
+  LaunchConfig config{{count(gridX), count(gridY), count(gridZ)},
+                      {count(threads), 1, 1},
+                      count(sharedBytes),
+                      currentStream(),
+                      used != 0 ? attributes.data() : nullptr,
+                      used};
+  check(driver().cuLaunchKernelEx(&config, function, arguments, nullptr), "launch", name);
+}
+
+void ahEncodeTensorMap(void *map, void *address, int32_t elementBytes, int32_t rank,
+                       const int64_t *sizes, const int64_t *strideBytes, const int32_t *box,
+                       int32_t swizzleBytes) {
+  constexpr int kUnsigned64 = 4;
+  constexpr int kNoInterleave = 0;
+  constexpr int kPromoteTo256Bytes = 3;
+  constexpr int kFillWithZeros = 0;
+  static constexpr std::array<uint32_t, 5> kEveryElement = {1, 1, 1, 1, 1};
+  if (!ready())
+    return;
+  // The driver numbers u8, u16 and u32 from 0, and swizzles of 32, 64 and 128 bytes from 1.
+  int type = elementBytes == 8 ? kUnsigned64 : elementBytes / 2;
+  int swizzle = std::bit_width(static_cast<unsigned>(swizzleBytes) / 32);
+  // The driver wants a more aligned place than the caller has to give.
+  alignas(128) std::array<char, 128> encoded;
+  if (check(driver().cuTensorMapEncodeTiled(encoded.data(), type, rank, address, sizes, strideBytes,
+                                            box, kEveryElement.data(), kNoInterleave, swizzle,
+                                            kPromoteTo256Bytes, kFillWithZeros),
+            "encode a tensor map"))
+    std::memcpy(map, encoded.data(), encoded.size());
+}
