@@ -1,1 +1,1 @@
-ah_library(AHMatmul)
+ah_library(AHMatmul USES AHHeuristic)

@@ -11,7 +11,8 @@ namespace ah {
 /// Numbers that describe each candidate, with which a model can score one that it never saw.
 struct CandidateFeatures {
   std::vector<std::string> names;
-  /// Fills `rows` with one row of `names.size()` values for each choice. They start as zeros.
+  /// Fills `rows` with one row of `names.size()` values for each choice. They start as zeros,
+  /// and a row that stays so marks a choice that cannot be described.
   std::function<void(const Device &, const Context &, std::span<const std::string> choices,
                      std::span<float> rows)>
       compute;
@@ -25,8 +26,12 @@ struct Definition {
   std::string defaultBackend;
   /// What gains are measured against: the first of these that a log holds.
   std::vector<std::string> defaultChoices;
-  /// Appends features that are computed from the logged ones, and never logged themselves.
-  std::function<void(Context &)> derive;
+  /// Inputs that agree in these are never split between training and testing. Empty means all.
+  std::vector<std::string> shapeFeatures;
+  /// Features that matter too little to stop a model when they leave its trained range.
+  std::vector<std::string> unguardedFeatures;
+  /// Features that are computed from the logged ones, and never logged themselves.
+  std::function<Context(const Context &)> derive;
   CandidateFeatures candidates;
   /// The index of the choice that is taken without a model, so that models can be compared with it.
   std::function<std::optional<size_t>(const Device &, const Context &,

@@ -1,0 +1,306 @@
+#include "CandidateFeatures.h"
+
+#include "ah/Matmul/Candidates.h"
+#include "ah/Matmul/CostModel.h"
+#include "ah/Matmul/Features.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ah {
+namespace {
+
+double real(int64_t value) { return static_cast<double>(value); }
+
+/// The power of two, at most `cap`, that divides `value`.
+double powerIn(int64_t value, int64_t cap) {
+  int64_t bits = value | cap;
+  return real(bits & -bits);
+}
+
+/// The bytes that every line of the matrix is aligned to, up to a cache line.
+double lineAlignment(const Matrix &matrix) {
+  int64_t pitch = std::max(matrix.rowStride, matrix.columnStride) * bytesOf(matrix.type);
+  return powerIn(pitch, matrix.alignment < 16 ? matrix.alignment : 128);
+}
+
+/// One product, with the numbers that every candidate's features are made from.
+struct Load {
+  Load(const Problem &problem, const Target &target)
+      : problem(problem), target(target), batch(real(problem.batch)), m(real(problem.m)),
+        k(real(problem.k)), n(real(problem.n)), lhsBytes(bytesOf(problem.lhs.type)),
+        rhsBytes(bytesOf(problem.rhs.type)) {}
+
+  /// Nothing if the context is not that of a product with any work in it.
+  static std::optional<Load> of(const Device &device, const Context &context) {
+    std::optional<Problem> problem = llvm::expectedToOptional(problemOf(context));
+    if (!problem || std::min({problem->batch, problem->m, problem->k, problem->n}) == 0)
+      return std::nullopt;
+    const Target *target = targetOf(device);
+    return Load(*problem, target ? *target : allTargets().front());
+  }
+
+  double bytes() const {
+    return batch * (m * k * lhsBytes + k * n * rhsBytes + m * n * bytesOf(problem.result.type));
+  }
+  double flops() const { return 2 * batch * m * k * n; }
+  double tflops() const {
+    if (problem.lhs.type != ElementType::F32)
+      return target.halfTflops;
+    return problem.allowTf32 ? target.tf32Tflops : target.floatTflops;
+  }
+  double memoryMicroseconds() const { return bytes() / (target.memoryGBps * 1e3); }
+  double computeMicroseconds() const { return flops() / (tflops() * 1e6); }
+  double rooflineMicroseconds() const {
+    return std::max(memoryMicroseconds(), computeMicroseconds());
+  }
+
+  Problem problem;
+  const Target &target;
+  double batch, m, k, n, lhsBytes, rhsBytes;
+};
+
+/// Takes a row of features. Passing names beside values keeps the two from drifting apart: the
+/// same code lists the names, when run with `names` set.
+struct RowWriter {
+  float *next = nullptr;
+  std::vector<std::string> *names = nullptr;
+
+  void operator()(const char *name, double value) {
+    if (names)
+      names->emplace_back(name);
+    else
+      *next++ = std::isfinite(value) ? static_cast<float>(std::min(value, 1e30)) : 0;
+  }
+};
+
+void describeProblem(const Load &load, RowWriter &put) {
+  const Problem &problem = load.problem;
+  put("flops", load.flops());
+  put("bytes", load.bytes());
+  put("roofline_us", load.rooflineMicroseconds());
+  put("compute_over_memory", load.computeMicroseconds() / load.memoryMicroseconds());
+  put("m_over_n", load.m / load.n);
+  put("k_over_area", load.k / std::sqrt(load.m * load.n));
+  put("min_m_n", std::min(load.m, load.n));
+  put("m_power", powerIn(problem.m, 256));
+  put("k_power", powerIn(problem.k, 4096));
+  put("n_power", powerIn(problem.n, 256));
+  put("mat1_k_major", problem.lhs.columnStride == 1);
+  put("mat2_k_major", problem.rhs.rowStride == 1);
+  put("mat1_line_alignment", lineAlignment(problem.lhs));
+  put("mat2_line_alignment", lineAlignment(problem.rhs));
+  put("out_line_alignment", lineAlignment(problem.result));
+  put("operand_alignment", std::min(lineAlignment(problem.lhs), lineAlignment(problem.rhs)));
+  put("element_bytes", load.lhsBytes);
+}
+
+struct Candidate {
+  KernelConfig config;
+  bool triton = false;
+  Estimate cost;
+};
+
+/// `type=triton_BLOCK-M=16_BLOCK-K=128_BLOCK-N=32_numstages=2_numwarps=2`.
+std::optional<KernelConfig> parseTriton(llvm::StringRef name) {
+  KernelConfig config{Family::Ampere};
+  auto take = [&](llvm::StringRef key, int &field) {
+    return name.consume_front(key) && !name.consumeInteger(10, field) && field > 0;
+  };
+  if (take("type=triton_BLOCK-M=", config.tileM) && take("_BLOCK-K=", config.tileK) &&
+      take("_BLOCK-N=", config.tileN) && take("_numstages=", config.stages) &&
+      take("_numwarps=", config.warps) && name.empty())
+    return config;
+  return std::nullopt;
+}
+
+/// How a configuration's tiles cover a product. A tile size of 0 spans its dimension.
+struct Tiling {
+  Tiling(const Load &load, const KernelConfig &config)
+      : m(config.tileM != 0 ? config.tileM : load.m), n(config.tileN != 0 ? config.tileN : load.n),
+        k(config.tileK != 0 ? config.tileK : load.k), rows(std::ceil(load.m / m)),
+        columns(std::ceil(load.n / n)), splits(std::max(config.splitK, 1)),
+        steps(std::ceil(load.k / k / splits)), blocks(load.batch * rows * columns * splits),
+        stageBytes(k * (m * load.lhsBytes + n * load.rhsBytes)) {}
+
+  double m, n, k, rows, columns, splits, steps, blocks, stageBytes;
+};
+
+/// A rough counterpart of `estimate` for kernels that we did not generate.
+Estimate estimateTriton(const Load &load, const KernelConfig &config) {
+  const Target &target = load.target;
+  Tiling tile(load, config);
+  double threads = 32.0 * config.warps;
+  double registers = std::min(255.0, tile.m * tile.n / threads + 64);
+  Estimate cost;
+  cost.occupancy = std::max(
+      1.0, std::floor(std::min({target.sharedMemoryBytes /
+                                    (tile.stageBytes * std::max(config.stages - 1, 1) + 1024),
+                                65536 / (threads * registers), 2048 / threads})));
+  cost.waves = tile.blocks / (target.multiprocessors * cost.occupancy);
+  cost.tileFill = load.m * load.n / (tile.rows * tile.m * tile.columns * tile.n);
+  cost.steps = tile.steps;
+  double busiest = std::ceil(tile.blocks / target.multiprocessors) * target.multiprocessors;
+  cost.memoryMicroseconds = load.memoryMicroseconds();
+  cost.l2Microseconds = busiest * tile.steps * tile.stageBytes / (2.5e3 * target.memoryGBps);
+  cost.computeMicroseconds =
+      busiest * tile.steps * 2 * tile.m * tile.n * tile.k / (0.7e6 * load.tflops());
+  double latency = std::ceil(cost.waves) * tile.steps * 0.5 / config.stages;
+  cost.microseconds = 5 + std::max({cost.memoryMicroseconds, cost.l2Microseconds,
+                                    cost.computeMicroseconds, latency});
+  return cost;
+}
+
+std::optional<Candidate> candidateOf(const Load &load, const std::string &name) {
+  if (std::optional<KernelConfig> config = parseTriton(name))
+    return Candidate{*config, true, estimateTriton(load, *config)};
+  std::optional<KernelConfig> config = KernelConfig::parse(name);
+  if (!config || whyIllegal(load.problem, *config, load.target))
+    return std::nullopt;
+  return Candidate{*config, false, estimate(load.problem, *config, load.target)};
+}
+
+/// `best` holds the least of each estimated time among the offered kernels.
+void describeKernel(const Load &load, const Candidate &candidate, const Estimate &best,
+                    RowWriter &put) {
+  const KernelConfig &config = candidate.config;
+  put("is_extern", config.family == Family::Extern);
+  put("is_stream", config.family == Family::Stream);
+  put("is_hopper", config.family == Family::Hopper);
+  put("is_ampere", config.family == Family::Ampere);
+  put("is_simt", config.family == Family::Simt);
+  put("tile_m", config.tileM);
+  put("tile_n", config.tileN);
+  put("tile_k", config.tileK);
+  put("warps", config.warps);
+  put("stages", config.stages);
+  put("split_k", config.splitK);
+  put("cluster", config.cluster);
+  put("copies_mat1", config.copyLhs);
+  put("copies_mat2", config.copyRhs);
+
+  Tiling tile(load, config);
+  double perMultiprocessor = tile.blocks / load.target.multiprocessors;
+  double warps = std::max(config.warps, 1);
+  put("tile_area", real(config.tileM) * config.tileN);
+  put("area_per_warp", real(config.tileM) * config.tileN / warps);
+  put("tile_rows", tile.rows);
+  put("m_over_tile", load.m / tile.m);
+  put("n_over_tile", load.n / tile.n);
+  put("k_fill", load.k / (tile.steps * tile.splits * tile.k));
+  put("k_per_warp", load.k / (tile.splits * warps));
+  put("blocks_per_sm", perMultiprocessor);
+  put("warps_per_sm", perMultiprocessor * warps);
+  put("sm_balance", perMultiprocessor / std::ceil(perMultiprocessor));
+  put("pipeline_bytes", tile.stageBytes * config.stages);
+  put("traffic_over_bytes", tile.blocks * tile.steps * tile.stageBytes / load.bytes());
+
+  const Estimate &cost = candidate.cost;
+  put("waves", cost.waves);
+  put("wave_fill", cost.waves / std::ceil(cost.waves));
+  put("occupancy", cost.occupancy);
+  put("tile_fill", cost.tileFill);
+  put("steps", cost.steps);
+  put("estimate_us", cost.microseconds);
+  put("estimate_over_best", cost.microseconds / best.microseconds);
+  put("estimate_over_roofline", cost.microseconds / load.rooflineMicroseconds());
+  put("memory_over_best", cost.memoryMicroseconds / best.microseconds);
+  put("l2_over_best", cost.l2Microseconds / best.microseconds);
+  put("compute_over_best", cost.computeMicroseconds / best.microseconds);
+}
+
+void describeKernels(const Device &device, const Context &context,
+                     std::span<const std::string> choices, std::span<float> rows) {
+  std::optional<Load> load = Load::of(device, context);
+  if (!load || choices.empty())
+    return;
+  std::vector<std::optional<Candidate>> candidates;
+  Estimate best{.microseconds = INFINITY};
+  for (const std::string &choice : choices) {
+    const std::optional<Candidate> &candidate = candidates.emplace_back(candidateOf(*load, choice));
+    // Whether the library is offered must not change how the other kernels look.
+    if (candidate && candidate->config.family != Family::Extern)
+      best.microseconds = std::min(best.microseconds, candidate->cost.microseconds);
+  }
+  size_t width = rows.size() / choices.size();
+  std::vector<float> shared(width);
+  RowWriter put{shared.data()};
+  describeProblem(*load, put);
+  shared.resize(put.next - shared.data());
+  for (auto [index, candidate] : llvm::enumerate(candidates)) {
+    if (!candidate)
+      continue;
+    put.next = llvm::copy(shared, &rows[index * width]);
+    describeKernel(*load, *candidate, best, put);
+  }
+}
+
+void describePadding(const Load &load, const Padding &padding, bool pads, RowWriter &put) {
+  describeProblem(load, put);
+  put("is_pad", pads);
+  bool copiesLhs = (padding.m != 0 || padding.k != 0) && !padding.prepaddedLhs;
+  bool copiesRhs = (padding.k != 0 || padding.n != 0) && !padding.prepaddedRhs;
+  double copied = load.batch * ((copiesLhs ? load.m * load.k * load.lhsBytes : 0) +
+                                (copiesRhs ? load.k * load.n * load.rhsBytes : 0));
+  double copyMicroseconds = 2 * copied / (load.target.memoryGBps * 1e3);
+  put("copies", static_cast<double>(copiesLhs) + static_cast<double>(copiesRhs));
+  put("copy_us", copyMicroseconds);
+  put("copy_over_roofline", copyMicroseconds / load.rooflineMicroseconds());
+  put("copy_over_compute", copyMicroseconds / load.computeMicroseconds());
+  put("growth", (1 + real(padding.m) / load.m) * (1 + real(padding.k) / load.k) *
+                    (1 + real(padding.n) / load.n));
+  put("least_alignment", std::min({lineAlignment(load.problem.lhs), lineAlignment(load.problem.rhs),
+                                   lineAlignment(load.problem.result)}));
+}
+
+void describePaddings(const Device &device, const Context &context,
+                      std::span<const std::string> choices, std::span<float> rows) {
+  std::optional<Load> load = Load::of(device, context);
+  std::optional<Padding> padding = llvm::expectedToOptional(paddingOf(context));
+  if (!load || !padding)
+    return;
+  for (auto [index, choice] : llvm::enumerate(choices)) {
+    RowWriter put{&rows[index * (rows.size() / choices.size())]};
+    if (choice == kOrigChoice || choice == kPadChoice)
+      describePadding(*load, *padding, choice == kPadChoice, put);
+  }
+}
+
+Load anyLoad() { return {Problem{1, 1, 1, 1}, allTargets().front()}; }
+
+} // namespace
+
+CandidateFeatures kernelFeatures() {
+  CandidateFeatures features{.compute = describeKernels};
+  RowWriter put{.names = &features.names};
+  describeProblem(anyLoad(), put);
+  describeKernel(anyLoad(), {}, {}, put);
+  return features;
+}
+
+CandidateFeatures padFeatures() {
+  CandidateFeatures features{.compute = describePaddings};
+  RowWriter put{.names = &features.names};
+  describePadding(anyLoad(), {}, false, put);
+  return features;
+}
+
+std::optional<size_t> analyticKernelPick(const Device &device, const Context &context,
+                                         std::span<const std::string> choices) {
+  std::optional<Load> load = Load::of(device, context);
+  if (!load || choices.empty())
+    return std::nullopt;
+  std::vector<KernelConfig> configs;
+  for (const std::string &choice : choices) {
+    std::optional<Candidate> candidate = candidateOf(*load, choice);
+    if (!candidate || candidate->triton)
+      return std::nullopt;
+    configs.push_back(candidate->config);
+  }
+  return llvm::find(configs, fastestByEstimate(load->problem, configs, load->target)) -
+         configs.begin();
+}
+
+} // namespace ah
