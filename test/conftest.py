@@ -2,13 +2,10 @@
 
 import os
 import subprocess
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[1]
-# A release archive has its programs at the top, a checkout under build/.
-PREFIX = Path(os.environ.get("AH_PREFIX", ROOT if (ROOT / "bin").is_dir() else ROOT / "build"))
+from sweep import PREFIX, ROOT
 
 
 @pytest.fixture(autouse=True)

@@ -1,0 +1,49 @@
+"""Every candidate against a float64 reference, with NaN around the operands, twice bit for bit."""
+
+import shutil
+
+import pytest
+
+from problem_sets import EMPTY, HUGE, SANITIZED, SETS
+from sweep import sweep
+
+GENERATED = "^(stream|hopper|ampere|simt)"
+SHOWN_FAILURES = 12
+TIMEOUT_SECONDS = 120
+
+
+def verified(problems, *flags, launcher=()):
+    outcomes = sweep(problems, "--verify", *flags, launcher=launcher, timeout=TIMEOUT_SECONDS)
+    if failures := [str(outcome) for outcome in outcomes if outcome.error]:
+        report = [f"{len(failures)} of {len(outcomes)} failed", *failures[:SHOWN_FAILURES]]
+        pytest.fail("\n".join(report), pytrace=False)
+    return outcomes
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_every_candidate(name, target):
+    outcomes = verified(SETS[name], *target)
+    generated = {o.spec for o in outcomes if not o.candidate.startswith("extern")}
+    assert [problem.spec for problem in SETS[name] if problem.spec not in generated] == []
+
+
+def test_huge_result(target):
+    verified(HUGE, "--only", GENERATED, *target)
+
+
+def test_empty_sizes():
+    verified(EMPTY, "--pick")
+
+
+def test_plain_launch():
+    verified(SANITIZED, "--no-dependent-launch")
+
+
+@pytest.mark.parametrize("tool", ["memcheck", "racecheck"])
+def test_sanitizer(tool, target):
+    sanitizer = shutil.which("compute-sanitizer")
+    if not sanitizer:
+        pytest.skip("needs compute-sanitizer")
+    launcher = [sanitizer, "--tool", tool, "--error-exitcode", "9", "--print-limit", "3"]
+    # Without guards, a stray access leaves its allocation, which memcheck sees.
+    verified(SANITIZED, "--no-guards", "--only", GENERATED, *target, launcher=launcher)
