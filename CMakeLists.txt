@@ -20,6 +20,7 @@ include(AddAH)
 
 add_subdirectory(lib)
 add_subdirectory(tools)
+add_subdirectory(python)
 add_subdirectory(test)
 
 include(Install)

@@ -1,0 +1,46 @@
+"""Where things are installed, and how files are written."""
+
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from . import Error
+
+
+def installed(relative: str) -> Path:
+    """A file under `AH_PREFIX`, which the launcher sets; else in the source tree's build folder."""
+    prefix = os.environ.get("AH_PREFIX") or Path(__file__).resolve().parents[2] / "build"
+    path = Path(prefix, relative)
+    if not path.exists():
+        raise Error(f"{path} is missing: build the project, or set AH_PREFIX to an installation")
+    return path
+
+
+def check_output(path: Path, inputs: Iterable[Path]) -> None:
+    """Refuses, before any long work, an output that would destroy an input or cannot be made."""
+    if path.exists() and not path.is_file():
+        raise Error(f"{path}: not a regular file")
+    if path.exists() and any(other.exists() and path.samefile(other) for other in inputs):
+        raise Error(f"{path} is an input, and would be overwritten")
+    path.parent.mkdir(parents=True, exist_ok=True)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Readers see the old file or the new one, never a part."""
+    target = path.resolve()
+    temporary = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        with temporary.open("wb") as stream:
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        temporary.replace(target)
+    except OSError as error:
+        raise Error(f"{path}: cannot write: {error.strerror}") from error
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def note(message: str) -> None:
+    print(f"ah: {message}", file=sys.stderr)
