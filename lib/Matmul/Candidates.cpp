@@ -1,33 +1,230 @@
 #include "ah/Matmul/Candidates.h"
 
+#include "ah/Matmul/KernelPlan.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
 namespace ah {
+namespace {
+
+/// A Hopper tile in the kernel's own orientation.
+struct HopperTile {
+  int rows;
+  int columns;
+  int warps;
+  int cluster = 0;
+  bool alternate = false;
+};
+
+constexpr std::array<HopperTile, 15> kPersistentTiles = {{
+    {128, 256, 8, 2},
+    {128, 256, 8},
+    {256, 128, 8, 2},
+    {256, 192, 8, 2},
+    {128, 192, 8, 2},
+    {128, 192, 8},
+    {128, 192, 8, 2, true},
+    {128, 128, 8, 2, true},
+    {128, 128, 8, 0, true},
+    {64, 256, 8, 2, true},
+    {128, 128, 8},
+    {128, 64, 8},
+    {64, 128, 4},
+    {64, 128, 8, 0, true},
+    {64, 64, 4},
+}};
+
+constexpr std::array<HopperTile, 4> kSplitTiles = {
+    {{128, 256, 8}, {128, 128, 8}, {64, 128, 4}, {64, 64, 4}}};
+
+class Enumerator {
+public:
+  Enumerator(const Problem &problem, const Target &target, std::vector<KernelConfig> &found)
+      : problem(problem), target(target), found(found) {}
+
+  void addGpuKernels() {
+    std::optional<Layout> lhs = lhsLayout(problem);
+    std::optional<Layout> rhs = rhsLayout(problem);
+    if (!lhs || !rhs)
+      return;
+    // The copies that leave both operands as aligned floats.
+    KernelConfig copied{.copyLhs = !lhs->isAligned(),
+                        .copyRhs = !rhs->isAligned() || problem.isMixed()};
+    if (problem.m <= kMostStreamedRows)
+      addStream();
+    if (target.isHopper())
+      addHopper(*lhs, *rhs, copied);
+    if (!target.isHopper() || found.empty())
+      addCopyRing(copied);
+  }
+
+private:
+  static constexpr int kMostStreamedRows = 128;
+  static constexpr int kMostSkinnyRows = 256;
+
+  std::optional<KernelPlan> plan(const KernelConfig &config) const {
+    auto planned = planKernel(problem, config, target);
+    const auto *legal = std::get_if<KernelPlan>(&planned);
+    return legal ? std::optional(*legal) : std::nullopt;
+  }
+
+  void add(const KernelConfig &config) {
+    if (std::ranges::find(found, config) == found.end() && plan(config))
+      found.push_back(config);
+  }
+
+  /// The tile heights that cover m in one piece and, past `least`, in two.
+  std::vector<int> tileHeights(int least, int most) const {
+    int whole = static_cast<int>(std::bit_ceil<uint64_t>(std::clamp<int64_t>(problem.m, 8, most)));
+    return whole > least ? std::vector{whole, whole / 2} : std::vector{whole};
+  }
+
+  void addStream() {
+    for (int tileM : tileHeights(16, 32))
+      for (int tileN : {16, 32, 64})
+        for (auto [warps, stages] :
+             {std::pair(4, 4), {4, 2}, {8, 4}, {8, 2}, {16, 2}, {8, 1}, {16, 1}})
+          add({Family::Stream, tileM, tileN, 0, warps, stages});
+  }
+
+  void addHopper(const Layout &lhs, const Layout &rhs, const KernelConfig &copied) {
+    KernelConfig lhsAsItLies{.registerLhs = true, .copyRhs = copied.copyRhs};
+    KernelConfig rhsAsItLies{.registerRhs = true, .copyLhs = copied.copyLhs};
+    KernelConfig rhsCopied = copied;
+    rhsCopied.registerRhs = true;
+
+    size_t before = found.size();
+    if (problem.m <= kMostSkinnyRows)
+      addSkinny(rhsAsItLies);
+    if (problem.m <= 64 && found.size() == before)
+      addSkinny(rhsCopied);
+    if (problem.m <= 64 && found.size() > before)
+      return;
+
+    addLarge(copied);
+    if (!lhs.isAligned())
+      addLarge(lhsAsItLies);
+    if (copied.copyRhs)
+      addLarge(rhsAsItLies);
+    // `wgmma` reads f32 from shared memory only along k.
+    if (lhs.type == ElementType::F32 && lhs.kMajor != rhs.kMajor) {
+      KernelConfig transposing = copied;
+      (lhs.kMajor ? transposing.registerRhs : transposing.registerLhs) = true;
+      addLarge(transposing);
+    }
+  }
+
+  /// The weights take the 64-row side of `wgmma`, so that m is only padded to 8.
+  void addSkinny(const KernelConfig &feed) {
+    for (int tileM : tileHeights(32, kMostSkinnyRows))
+      for (auto [tileN, warps] : {std::pair(64, 4), {128, 8}, {256, 8}})
+        for (int blocksPerMultiprocessor : {1, 2, 3, 4})
+          addSplits(feed, {tileN, tileM, warps}, 1, blocksPerMultiprocessor);
+  }
+
+  void addLarge(const KernelConfig &feed) {
+    for (const HopperTile &tile : kPersistentTiles)
+      addDeepest(withTile(feed, tile), 1);
+    for (const HopperTile &tile : kSplitTiles)
+      addSplits(feed, tile, 2, 1);
+  }
+
+  /// Splits k only as far as the blocks then fit on the device together.
+  void addSplits(const KernelConfig &feed, const HopperTile &tile, int least,
+                 int blocksPerMultiprocessor) {
+    KernelConfig config = withTile(feed, tile);
+    int64_t tiles =
+        problem.batch * ceilDiv(problem.m, config.tileM) * ceilDiv(problem.n, config.tileN);
+    int64_t room = int64_t{target.multiprocessors} * blocksPerMultiprocessor;
+    for (int split : {1, 2, 3, 4, 6, 8}) {
+      config.splitK = split;
+      bool fits = tiles * split <= room && (tiles * split * 4 > room || split == 8);
+      if (split >= least && (fits || split == 1))
+        addDeepest(config, blocksPerMultiprocessor);
+    }
+  }
+
+  static KernelConfig withTile(KernelConfig config, const HopperTile &tile) {
+    config.family = Family::Hopper;
+    config.tileM = config.registerRhs ? tile.columns : tile.rows;
+    config.tileN = config.registerRhs ? tile.rows : tile.columns;
+    config.warps = tile.warps;
+    config.cluster = tile.cluster;
+    config.alternate = tile.alternate;
+    return config;
+  }
+
+  /// Adds `config` with as many stages as leave room for that many blocks.
+  void addDeepest(KernelConfig config, int blocksPerMultiprocessor) {
+    config.stages = 2;
+    std::optional<KernelPlan> shallow = plan(config);
+    if (!shallow || shallow->occupancy < blocksPerMultiprocessor)
+      return;
+    int staging = config.splitK == 0 ? config.warps / 4 * kStagingSlotBytes : 0;
+    int room = sharedBytesPerBlock(target, blocksPerMultiprocessor) - kBarrierBytes - staging;
+    config.stages = std::min(room / shallow->stageBytes(), 12);
+    // A deep ring gains less from its last stage than the stores do from a second slot.
+    if (config.stages > 4 && room - config.stages * shallow->stageBytes() < staging)
+      --config.stages;
+    if (config.stages >= 3)
+      add(config);
+  }
+
+  void addCopyRing(KernelConfig config) {
+    bool exact = problem.lhs.type == ElementType::F32 && !problem.allowTf32;
+    config.family = exact ? Family::Simt : Family::Ampere;
+    using Shape = std::array<int, 4>;
+    for (auto [tileM, tileN, warps, stages] : exact ? std::vector<Shape>{{128, 128, 8, 3},
+                                                                         {256, 128, 8, 3},
+                                                                         {128, 128, 4, 3},
+                                                                         {128, 64, 4, 2},
+                                                                         {64, 64, 4, 3}}
+                                                    : std::vector<Shape>{{128, 256, 8, 3},
+                                                                         {128, 128, 4, 2},
+                                                                         {128, 128, 8, 4},
+                                                                         {64, 128, 4, 3},
+                                                                         {64, 64, 4, 4}}) {
+      config.tileM = tileM;
+      config.tileN = tileN;
+      config.warps = warps;
+      config.stages = stages;
+      add(config);
+    }
+  }
+
+  const Problem &problem;
+  const Target &target;
+  std::vector<KernelConfig> &found;
+};
+
+} // namespace
 
 std::optional<std::string> whyIllegal(const Problem &problem, const KernelConfig &config,
                                       const Target &target) {
   if (config == KernelConfig{})
     return std::nullopt;
-  if (config.family == Family::Loops && target.isCpu())
-    return std::nullopt;
-  if (config.family == Family::Stream && !target.isCpu() && problem.isMixed() &&
-      problem.rhs.rowStride == 1)
-    return std::nullopt;
-  return "no such kernel for this target";
+  if (target.isCpu()) {
+    if (config == KernelConfig{Family::Loops, config.tileM, config.tileN, config.tileK})
+      return std::nullopt;
+    return "the CPU has only extern and loops, with tile sizes m, n and k";
+  }
+  auto planned = planKernel(problem, config, target);
+  const auto *reason = std::get_if<std::string>(&planned);
+  return reason ? std::optional(*reason) : std::nullopt;
 }
 
 std::vector<KernelConfig> candidates(const Problem &problem, const Target &target,
                                      bool allowExtern) {
-  std::vector<KernelConfig> all = {{Family::Loops, 8, 8, 64},
-                                   {Family::Loops, 4, 32, 256},
-                                   {Family::Loops, 32, 32, 32},
-                                   {Family::Stream, 8, 16, 0, 8, 4},
-                                   {Family::Stream, 8, 32, 0, 8, 2},
-                                   {Family::Stream, 16, 32, 0, 4, 4}};
+  std::vector<KernelConfig> found;
+  if (target.isCpu())
+    found = {{Family::Loops, 8, 8, 64}, {Family::Loops, 4, 32, 256}, {Family::Loops, 32, 32, 32}};
+  else
+    Enumerator(problem, target, found).addGpuKernels();
   if (allowExtern)
-    all.insert(all.begin(), KernelConfig{});
-  std::erase_if(all, [&](const KernelConfig &config) {
-    return whyIllegal(problem, config, target).has_value();
-  });
-  return all;
+    found.insert(found.begin(), KernelConfig{});
+  return found;
 }
 
 std::string choiceName(const Problem &problem, const KernelConfig &config) {

@@ -30,14 +30,20 @@ struct KernelConfig {
   int tileM = 0;
   int tileN = 0;
   int tileK = 0;
+  /// Warps that multiply.
   int warps = 0;
   /// Steps of k in flight.
   int stages = 0;
-  /// Blocks that share the k range of one tile.
+  /// Blocks that share the k range of one tile. With 0, blocks stay and take tile after tile.
   int splitK = 0;
   /// Blocks that share their loads.
   int cluster = 0;
-  /// Operands that are first copied to an aligned pitch.
+  /// Two warpgroups take tiles in turn, so that one stores while the other multiplies.
+  bool alternate = false;
+  /// The operand that reaches `wgmma` through registers, where it can be widened or realigned.
+  bool registerLhs = false;
+  bool registerRhs = false;
+  /// Operands that are first copied to an aligned pitch. The copy also widens narrow weights.
   bool copyLhs = false;
   bool copyRhs = false;
 

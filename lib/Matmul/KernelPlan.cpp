@@ -1,0 +1,304 @@
+#include "ah/Matmul/KernelPlan.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace ah {
+namespace {
+
+using Objection = std::optional<std::string>;
+
+// Indices within one dimension are 32 bits wide, and kernels count a little past its end.
+constexpr int64_t kMaxDimension = (int64_t{1} << 31) - (1 << 16);
+// What the driver keeps of a multiprocessor's shared memory for each block.
+constexpr int kReservedSharedBytes = 1024;
+constexpr int kMaxStages = 16;
+
+bool oneOf(int value, std::initializer_list<int> allowed) {
+  return llvm::is_contained(allowed, value);
+}
+
+SharedTile swizzledTile(const Layout &layout, int extent, int stepK) {
+  int inner = layout.kMajor ? stepK : extent;
+  return {static_cast<int>(ceilDiv(int64_t{inner} * layout.elementBytes(), kLineBytes)),
+          layout.kMajor ? extent : stepK};
+}
+
+SharedTile residueTile(const Layout &layout, int extent, int stepK) {
+  int inner = layout.kMajor ? stepK : extent;
+  int outer = layout.kMajor ? extent : stepK;
+  return {kResidueClasses, outer / kResidueClasses, inner * layout.elementBytes() + kChunkBytes};
+}
+
+int partialSumBytes(const KernelConfig &config) {
+  return config.tileM * partialSumPitch(config.tileN) * static_cast<int>(sizeof(float));
+}
+
+/// Blocks that fit by their registers: each of the four schedulers has 16,384 for its warps.
+int blocksByRegisters(int threads, int registers) {
+  if (registers > 255)
+    return 0;
+  int warpsPerScheduler = 16384 / (kWarpThreads * static_cast<int>(roundUp(registers, 8)));
+  return std::min(warpsPerScheduler, 16) / static_cast<int>(ceilDiv(threads, 4L * kWarpThreads));
+}
+
+class Planner {
+public:
+  Planner(KernelPlan &plan, const Target &target)
+      : plan(plan), problem(plan.problem), config(plan.config), target(target) {}
+
+  Objection run() {
+    if (Objection objection = planOperands())
+      return objection;
+    if (config.tileK != 0 || config.stages < 1 || config.stages > kMaxStages)
+      return "needs 1 to 16 stages, and derives its k tile";
+    if (config.family != Family::Hopper &&
+        (config.splitK != 0 || config.cluster != 0 || config.alternate || throughRegisters()))
+      return "only hopper kernels take split, cluster, alt, regA and regB";
+    if (Objection objection = planFamily())
+      return objection;
+    if (plan.tiles.count() * std::max(config.splitK, 1) > kMaxDimension)
+      return "the result has more than 2^31 tiles";
+    return std::nullopt;
+  }
+
+private:
+  bool throughRegisters() const { return config.registerLhs || config.registerRhs; }
+  bool isFloat() const { return problem.lhs.type == ElementType::F32; }
+
+  Objection planOperands() {
+    if (std::max({problem.batch, problem.m, problem.k, problem.n}) > kMaxDimension)
+      return "a dimension is past 2^31";
+    std::optional<Layout> lhs = lhsLayout(problem);
+    std::optional<Layout> rhs = rhsLayout(problem);
+    std::optional<Layout> result = resultLayout(problem);
+    if (!lhs || !rhs)
+      return "an operand has no dimension with adjacent elements";
+    if (!result)
+      return "the result is not row-major";
+    if (isInteger(lhs->type) || (lhs->type != rhs->type && !problem.isMixed()))
+      return "the operands' types do not go together";
+    plan.lhs = config.copyLhs ? OperandPlan{lhs->alignedCopy(lhs->type), lhs} : OperandPlan{*lhs};
+    plan.rhs = config.copyRhs ? OperandPlan{rhs->alignedCopy(lhs->type), rhs} : OperandPlan{*rhs};
+    plan.result = *result;
+    if (isFloat() && isInteger(plan.rhs.layout.type))
+      return "narrow weights meet f32 activations only after a copy";
+    return std::nullopt;
+  }
+
+  Objection planFamily() {
+    switch (config.family) {
+    case Family::Stream:
+      return planStream();
+    case Family::Hopper:
+      return planHopper();
+    case Family::Ampere:
+      return planAmpere();
+    case Family::Simt:
+      return planSimt();
+    default:
+      return "not a generated GPU kernel";
+    }
+  }
+
+  void planTiles(int rowsPerVisit) {
+    // About a square of the result is in flight, in a band of this many rows.
+    constexpr int kBandRows = 2048;
+    int64_t rows = ceilDiv(plan.swapped ? problem.n : problem.m, rowsPerVisit);
+    int64_t bands = std::max<int64_t>(ceilDiv(rows * rowsPerVisit, kBandRows), 1);
+    plan.tiles = {rows, ceilDiv(plan.swapped ? problem.m : problem.n, plan.tileColumns()),
+                  problem.batch, ceilDiv(rows, bands)};
+    plan.launch.grid[0] = plan.tiles.count();
+  }
+
+  Objection planResources(int threads, int registers, int sharedBytes) {
+    if (sharedBytes > target.sharedMemoryBytes)
+      return llvm::formatv("needs {0} bytes of shared memory, but {1} allows {2}", sharedBytes,
+                           target.name, target.sharedMemoryBytes);
+    plan.launch.threads = threads;
+    plan.launch.sharedBytes = sharedBytes;
+    plan.occupancy = std::min(blocksByRegisters(threads, registers),
+                              (target.sharedMemoryBytes + kReservedSharedBytes) /
+                                  (sharedBytes + kReservedSharedBytes));
+    if (plan.occupancy == 0)
+      return "needs more registers than a block can have";
+    return std::nullopt;
+  }
+
+  Objection planStream() {
+    if (isFloat() || !plan.lhs.layout.kMajor || !plan.rhs.layout.kMajor)
+      return "needs 16-bit activations, and both operands contiguous along k";
+    if (!oneOf(config.tileM, {8, 16, 32, 64}) || !oneOf(config.tileN, {16, 32, 64}) ||
+        !oneOf(config.warps, {1, 2, 4, 8, 16}))
+      return "needs a tile of 8 to 64 by 16 to 64 and 1 to 16 warps, all powers of two";
+    plan.swapped = true;
+    plan.stepK = 64;
+    planTiles(config.tileN);
+    // Blocks that share weights run together.
+    plan.tiles.band = 1;
+    int lines = (config.tileM + config.tileN) / 8;
+    int stage = config.tileM + config.tileN / 2 * plan.rhs.layout.elementBytes();
+    int registers = config.tileM * config.tileN / kWarpThreads + 44 +
+                    (config.stages * stage + 3 * lines) * (plan.realigns() ? 2 : 1);
+    return planResources(config.warps * kWarpThreads, registers,
+                         config.warps * partialSumBytes(config));
+  }
+
+  Objection planCopiedRing(int registers) {
+    if (plan.realigns() || isInteger(plan.rhs.layout.type))
+      return "needs aligned float operands, or copies of them";
+    if (config.stages < 2 || !oneOf(config.warps, {4, 8}) || !oneOf(config.tileM, {64, 128, 256}) ||
+        !oneOf(config.tileN, {64, 128, 256}))
+      return "needs 2 or more stages, 4 or 8 warps, and tile sides of 64, 128 or 256";
+    plan.stepK = kLineBytes / plan.lhs.layout.elementBytes();
+    plan.lhs.tile = swizzledTile(plan.lhs.layout, config.tileM, plan.stepK);
+    plan.rhs.tile = swizzledTile(plan.rhs.layout, config.tileN, plan.stepK);
+    planTiles(config.tileM);
+    int threads = config.warps * kWarpThreads;
+    return planResources(threads, config.tileM * config.tileN / threads + registers,
+                         config.stages * plan.stageBytes());
+  }
+
+  Objection planAmpere() {
+    if (isFloat() && !problem.allowTf32)
+      return "would round f32 to tf32";
+    return planCopiedRing(120);
+  }
+
+  Objection planSimt() {
+    if (!isFloat())
+      return "needs f32 operands";
+    if (config.tileN > 128 || config.tileM * config.tileN < config.warps * kWarpThreads * 32)
+      return "needs at most 128 columns, and 32 or more sums for each thread";
+    return planCopiedRing(104);
+  }
+
+  Objection planHopperOperand(OperandPlan &operand, int extent, bool inRegisters) const {
+    const Layout &layout = operand.layout;
+    bool narrow = isInteger(layout.type);
+    if (layout.pitch < layout.inner)
+      return "an operand's lines overlap";
+    if (!inRegisters && (narrow || (isFloat() && !layout.kMajor)))
+      return "narrow weights, and f32 that is not contiguous along k, need registers";
+    if (narrow && !layout.kMajor && extent % kLineBytes != 0)
+      return "narrow weights stored [k, n] need a tile of whole 128-byte lines";
+    if (layout.isAligned()) {
+      operand.tile = swizzledTile(layout, extent, plan.stepK);
+      return std::nullopt;
+    }
+    if (!inRegisters || layout.elementBytes() != 2 || layout.startAlignment != kChunkBytes ||
+        layout.outer < kResidueClasses || (!layout.kMajor && extent > 192))
+      return "an unaligned operand needs a copy, or 16-bit elements and registers";
+    operand.tile = residueTile(layout, extent, plan.stepK);
+    return std::nullopt;
+  }
+
+  Objection checkHopperChoices(int consumerRows) const {
+    if (!target.isHopper())
+      return "needs compute capability 9.0";
+    if (isFloat() && !problem.allowTf32)
+      return "would round f32 to tf32";
+    if (!oneOf(config.warps, {4, 8}) || config.stages < 2 || !oneOf(config.cluster, {0, 2}) ||
+        config.splitK > 8 || (config.registerLhs && config.registerRhs))
+      return "needs 4 or 8 warps, 2 or more stages, a cluster of 2 or none, a split of at most 8, "
+             "and at most one operand in registers";
+    if (!oneOf(consumerRows, {64, 128}) || plan.tileColumns() < 8 || plan.tileColumns() > 256 ||
+        plan.tileColumns() % (config.cluster != 0 ? 16 : 8) != 0)
+      return "needs 64 or 128 rows for each warpgroup, and up to 256 columns in whole eights";
+    if ((config.splitK != 0 && (config.alternate || config.cluster != 0)) ||
+        (config.alternate && config.warps != 8))
+      return "alt needs 8 warps, and neither alt nor cluster goes with a split";
+    return std::nullopt;
+  }
+
+  Objection planHopper() {
+    plan.swapped = config.registerRhs;
+    int consumers = std::max(config.warps / 4, 1);
+    int consumerRows = config.alternate ? plan.tileRows() : plan.tileRows() / consumers;
+    if (Objection objection = checkHopperChoices(consumerRows))
+      return objection;
+    plan.stepK = kLineBytes / plan.rhs.layout.elementBytes();
+    if (Objection objection = planHopperOperand(plan.lhs, config.tileM, config.registerLhs))
+      return objection;
+    if (Objection objection = planHopperOperand(plan.rhs, config.tileN, config.registerRhs))
+      return objection;
+    if (config.splitK > plan.steps())
+      return "k is too short to split this often";
+    int cluster = std::max(config.cluster, 1);
+    planTiles(plan.tileRows() * cluster);
+    plan.prefetchSteps = config.stages;
+
+    int fragments = !throughRegisters() ? 0 : isInteger(plan.rhs.layout.type) ? 32 : 16;
+    int held = consumerRows / kWarpgroupRows * (plan.tileColumns() / 2 + fragments);
+    if (held > 192)
+      return "needs more registers than a thread can have";
+    plan.movesRegisters = consumers == 2 && held > 96;
+    int threads =
+        consumers * kWarpgroupThreads + (plan.movesRegisters ? kWarpgroupThreads : kWarpThreads);
+    int registers = plan.movesRegisters ? 168 : std::min(held + (held > 64 ? 72 : 48), 255);
+    int ringBytes = config.stages * plan.stageBytes();
+
+    if (config.splitK != 0) {
+      plan.launch.cluster = config.splitK;
+      plan.launch.grid[0] *= config.splitK;
+      return planResources(threads, registers,
+                           std::max(ringBytes, partialSumBytes(config)) + kBarrierBytes);
+    }
+    int leastBytes = ringBytes + kBarrierBytes + consumers * kStagingSlotBytes;
+    if (Objection objection =
+            planResources(threads, registers + (plan.movesRegisters ? 0 : 24), leastBytes))
+      return objection;
+    int spareBytes = sharedBytesPerBlock(target, plan.occupancy) - leastBytes;
+    planStaging(std::min(1 + spareBytes / (consumers * kStagingSlotBytes), 4));
+    plan.launch.sharedBytes =
+        ringBytes + kBarrierBytes + consumers * plan.staging.slots * plan.staging.patch.bytes();
+    plan.launch.cluster = cluster;
+    plan.launch.grid[0] =
+        cluster *
+        std::min<int64_t>(plan.tiles.count(), target.multiprocessors * plan.occupancy / cluster);
+    return std::nullopt;
+  }
+
+  void planStaging(int slots) {
+    int bytes = plan.result.elementBytes();
+    int columns = kLineBytes / bytes;
+    if (plan.swapped)
+      columns = std::min(columns, plan.tileColumns());
+    // A realigned lhs leaves its rows interleaved, which only threads can undo.
+    bool byTma = plan.result.isAligned() && problem.n * bytes % kChunkBytes == 0 &&
+                 plan.tileColumns() % columns == 0 && !plan.lhs.tile.byResidue();
+    if (plan.swapped) {
+      plan.staging = {
+          columns, {kWarpgroupRows * bytes / kLineBytes, columns}, byTma ? slots : 1, byTma};
+      return;
+    }
+    // Threads store long lines best, since only a line's ends need narrow stores.
+    int lineBoxes = static_cast<int>(ceilDiv(plan.tileColumns(), columns));
+    int boxes = byTma ? 1 : static_cast<int>(std::bit_floor<unsigned>(std::min(slots, lineBoxes)));
+    plan.staging = {columns * boxes, {boxes, kWarpgroupRows}, byTma ? slots : 1, byTma};
+  }
+
+  KernelPlan &plan;
+  const Problem &problem;
+  const KernelConfig &config;
+  const Target &target;
+};
+
+} // namespace
+
+int sharedBytesPerBlock(const Target &target, int blocks) {
+  return (target.sharedMemoryBytes + kReservedSharedBytes) / blocks - kReservedSharedBytes;
+}
+
+std::variant<KernelPlan, std::string> planKernel(const Problem &problem, const KernelConfig &config,
+                                                 const Target &target) {
+  KernelPlan plan{problem, config};
+  if (Objection objection = Planner(plan, target).run())
+    return *objection;
+  return plan;
+}
+
+} // namespace ah
