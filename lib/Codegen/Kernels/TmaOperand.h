@@ -1,0 +1,41 @@
+#ifndef AH_CODEGEN_KERNELS_TMAOPERAND_H
+#define AH_CODEGEN_KERNELS_TMAOPERAND_H
+
+#include "Fragments.h"
+
+namespace ah {
+
+/// The map of an aligned matrix whose boxes are `lines` swizzled lines.
+TensorMap swizzledMap(const Layout &layout, int buffer, int lines);
+
+/// An operand whose tiles TMA brings to shared memory.
+class TmaOperand {
+public:
+  /// The tile that starts at row or column `first`, and at `k`.
+  struct Tile {
+    Val batch;
+    Val first;
+    Val k;
+  };
+
+  /// `sharers` blocks of a cluster need the same tiles, and each loads its share for all.
+  TmaOperand(const OperandPlan &operand, int buffer, int sharers, Signature &signature);
+
+  void prefetchMaps(KernelBuilder &b) const;
+  void prefetch(const Tile &tile) const;
+  void load(const Tile &tile, Val address, Val barrier) const;
+
+  TileFormat format;
+
+private:
+  void forEachBox(const Tile &tile,
+                  llvm::function_ref<void(Val map, Vals coordinates, Val offset)> visit) const;
+
+  int sharers;
+  Parameter maps;
+  Parameter lastMatrix;
+};
+
+} // namespace ah
+
+#endif

@@ -1,0 +1,83 @@
+#include "WarpgroupProduct.h"
+
+#include "Instructions.h"
+
+namespace ah {
+
+/// Bytes from a tile's start to its row `row`, a multiple of 64.
+template <typename Row>
+static Row rowOffset(const TileFormat &format, Row row) {
+  return format.kMajor ? row * kLineBytes : row / kWarpgroupRows * format.tile.boxBytes();
+}
+
+static int stepOffset(const TileFormat &format, int step) {
+  int bytes = step * kStepBytes;
+  if (format.kMajor)
+    return bytes / kLineBytes * format.tile.boxBytes() + bytes % kLineBytes;
+  return bytes / bytesOf(format.type) * kLineBytes;
+}
+
+// A descriptor counts in 16 bytes. From its low end: the address, the distance between boxes, the
+// distance between groups of eight lines, and at the top the swizzle.
+static WarpgroupOperand describe(const TileFormat &format, Val tile, int offset) {
+  KernelBuilder &b = tile.owner();
+  int boxDistance = format.kMajor ? 1 : format.tile.boxBytes() / kChunkBytes;
+  Val low = (tile / kChunkBytes & 0x3FFF) + (offset / kChunkBytes + (boxDistance << 16));
+  Val high = b.i32(8 * kLineBytes / kChunkBytes | 1 << 30);
+  return {{b.pack({low, high}).bitcast(b.getI64Type())}, format.kMajor};
+}
+
+WarpgroupProduct::WarpgroupProduct(const TileFormat &rows, const TileFormat &columns,
+                                   const Shape &shape, Val firstRow)
+    : b(firstRow.owner()), rows(rows), columns(columns), shape(shape), firstRow(firstRow) {
+  if (shape.rowsInRegisters)
+    loader.emplace(rows, columns.type, firstRow + b.warp() % 4 * 16);
+  for (int block = 0; block < shape.blocks; ++block)
+    sums.emplace_back(b, b.getF32Type(), shape.columns / 2);
+}
+
+void WarpgroupProduct::start() const {
+  for (const Variables &block : sums)
+    block.fill(b.undefined(b.getF32Type()));
+}
+
+void WarpgroupProduct::multiply(Val rowTile, Val columnTile, Val isFirst,
+                                llvm::function_ref<void()> previousDone) const {
+  int steps = kLineBytes / bytesOf(rows.type) * bytesOf(columns.type) / kStepBytes;
+  // Fragments are loaded half a stage at a time, while the other half is being multiplied.
+  int together = loader ? steps / 2 : steps;
+  for (int first = 0; first < steps; first += together) {
+    std::vector<WarpgroupOperand> operands;
+    for (int step = first; step < first + together; ++step)
+      for (int row = 0; row < shape.blocks * kWarpgroupRows; row += kWarpgroupRows)
+        operands.push_back(loader ? WarpgroupOperand{loader->load(rowTile, row, step)}
+                                  : describe(rows, rowTile + rowOffset(rows, firstRow),
+                                             rowOffset(rows, row) + stepOffset(rows, step)));
+    for (WarpgroupOperand &operand : operands)
+      operand.source = loader ? pin(operand.source) : operand.source;
+
+    fenceMultiplies(b);
+    const WarpgroupOperand *next = operands.data();
+    for (int step = first; step < first + together; ++step) {
+      Val accumulate = step == 0 ? isFirst ^ 1 : b.constant(b.getI1Type(), 1);
+      WarpgroupOperand right = describe(columns, columnTile, stepOffset(columns, step));
+      for (const Variables &block : sums)
+        block.set(warpgroupMultiply(columns.type, *next++, right, block.get(), accumulate));
+    }
+    commitMultiplies(b);
+    waitForMultiplies(b, 1);
+    if (first == 0)
+      b.when(isFirst ^ 1, previousDone);
+  }
+}
+
+std::vector<Vals> WarpgroupProduct::finish() const {
+  waitForMultiplies(b, 0);
+  std::vector<Vals> finished;
+  finished.reserve(sums.size());
+  for (const Variables &block : sums)
+    finished.push_back(pin(block.get()));
+  return finished;
+}
+
+} // namespace ah

@@ -1,0 +1,42 @@
+#ifndef AH_CODEGEN_KERNELS_WARPGROUPPRODUCT_H
+#define AH_CODEGEN_KERNELS_WARPGROUPPRODUCT_H
+
+#include "Fragments.h"
+
+namespace ah {
+
+/// One warpgroup's rows of a tile, summed over k by `wgmma`.
+class WarpgroupProduct {
+public:
+  struct Shape {
+    /// Of 64 rows each.
+    int blocks;
+    int columns;
+    bool rowsInRegisters;
+  };
+
+  WarpgroupProduct(const TileFormat &rows, const TileFormat &columns, const Shape &shape,
+                   Val firstRow);
+
+  /// Begins a tile.
+  void start() const;
+  /// Starts the multiplies of one stage, and calls `previousDone` once the stage before it is no
+  /// longer read.
+  void multiply(Val rowTile, Val columnTile, Val isFirst,
+                llvm::function_ref<void()> previousDone) const;
+  /// Waits, and gives each block's sums. There is no other way to them.
+  std::vector<Vals> finish() const;
+
+private:
+  KernelBuilder &b;
+  const TileFormat &rows;
+  const TileFormat &columns;
+  Shape shape;
+  Val firstRow;
+  std::optional<FragmentLoader> loader;
+  std::vector<Variables> sums;
+};
+
+} // namespace ah
+
+#endif
