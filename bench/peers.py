@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import torch
+import torch._inductor.compile_fx  # Slow, and here it overlaps our own arms.
 
 from sweep import Problem
 
