@@ -1,4 +1,5 @@
 #include "ah/Dialect/AH/AHDialect.h"
+#include "ah/Transforms/Passes.h"
 
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
@@ -11,5 +12,6 @@ extern "C" int ahOptMain(int argc, char **argv) {
   mlir::registerAllExtensions(registry);
   mlir::registerAllPasses();
   ah::registerAHDialect(registry);
+  ah::registerDecisionPasses({.heuristics = ah::HeuristicOptions::fromEnvironment()});
   return mlir::asMainReturnCode(mlir::MlirOptMain(argc, argv, "AutoHeuristic for MLIR", registry));
 }

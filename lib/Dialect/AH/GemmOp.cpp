@@ -49,25 +49,34 @@ static std::optional<Matrix> matrixOf(ShapedType type, bool transposed, bool isU
   return matrix;
 }
 
-std::optional<Problem> GemmOp::getProblem() {
-  auto lhsType = cast<ShapedType>(getLhs().getType());
-  auto destType = cast<ShapedType>(getDest().getType());
-  std::optional<Matrix> lhs = matrixOf(lhsType, getLhsTransposed(), false);
-  std::optional<Matrix> rhs =
-      matrixOf(cast<ShapedType>(getRhs().getType()), getRhsTransposed(), getRhsUnsigned());
+std::optional<Problem> GemmOp::problemOf(ShapedType lhsType, bool lhsTransposed, ShapedType rhsType,
+                                         bool rhsTransposed, bool rhsUnsigned,
+                                         ShapedType destType) {
+  std::optional<Matrix> lhs = matrixOf(lhsType, lhsTransposed, false);
+  std::optional<Matrix> rhs = matrixOf(rhsType, rhsTransposed, rhsUnsigned);
   std::optional<Matrix> result = matrixOf(destType, false, false);
   if (!lhs || !rhs || !result)
     return std::nullopt;
   return Problem{.batch = destType.getRank() == 3 ? destType.getDimSize(0) : 1,
                  .m = destType.getShape().end()[-2],
-                 .k = lhsType.getShape().end()[getLhsTransposed() ? -2 : -1],
+                 .k = lhsType.getShape().end()[lhsTransposed ? -2 : -1],
                  .n = destType.getShape().back(),
                  .lhs = *lhs,
                  .rhs = *rhs,
-                 .result = *result,
-                 .epilogueInputs = static_cast<int>(getInputs().size()),
-                 .allowTf32 = getAllowTf32(),
-                 .immutableRhs = getRhsImmutable()};
+                 .result = *result};
+}
+
+std::optional<Problem> GemmOp::getProblem() {
+  std::optional<Problem> problem =
+      problemOf(cast<ShapedType>(getLhs().getType()), getLhsTransposed(),
+                cast<ShapedType>(getRhs().getType()), getRhsTransposed(), getRhsUnsigned(),
+                cast<ShapedType>(getDest().getType()));
+  if (problem) {
+    problem->epilogueInputs = static_cast<int>(getInputs().size());
+    problem->allowTf32 = getAllowTf32();
+    problem->immutableRhs = getRhsImmutable();
+  }
+  return problem;
 }
 
 bool GemmOp::isFloatType(Type element) {
@@ -80,14 +89,13 @@ bool GemmOp::isInputType(Type element) {
           llvm::is_contained({8, 16, 32, 64}, element.getIntOrFloatBitWidth()));
 }
 
-bool GemmOp::canBeInEpilogue(Operation *op) {
-  auto isScalar = [](Type type) {
-    return isInputType(type) || type.isSignlessInteger(1) || type.isF64();
-  };
+bool GemmOp::isScalarType(Type type) {
+  return isInputType(type) || type.isSignlessInteger(1) || type.isF64();
+}
+
+bool GemmOp::isArithmetic(Operation *op) {
   // Pure also means that a kernel may run it on the part of a tile that lies outside the result.
-  return llvm::is_contained({"arith", "math"}, op->getName().getDialectNamespace()) && isPure(op) &&
-         llvm::all_of(op->getOperandTypes(), isScalar) &&
-         llvm::all_of(op->getResultTypes(), isScalar);
+  return llvm::is_contained({"arith", "math"}, op->getName().getDialectNamespace()) && isPure(op);
 }
 
 static LogicalResult verifyElementTypes(GemmOp op) {
@@ -188,7 +196,7 @@ LogicalResult GemmOp::verifyRegions() {
   if (!yield || !llvm::equal(yield.getOperandTypes(), ArrayRef(element)))
     return emitOpError() << "the epilogue must end with an 'ah.yield' of one " << element;
   for (Operation &op : body.without_terminator())
-    if (!canBeInEpilogue(&op))
+    if (!isArithmetic(&op) || !llvm::all_of(op.getResultTypes(), isScalarType))
       return op.emitOpError() << "cannot be in an epilogue, which holds only pure arith and math "
                                  "ops on scalars";
   return success();

@@ -63,9 +63,17 @@ def AH_GemmOp : AH_Op<"gemm", [
     /// Nothing if a size or a stride is dynamic.
     std::optional<Problem> getProblem();
 
+    /// The same for operands of these types, before there is an op. It has no epilogue inputs.
+    static std::optional<Problem> problemOf(::mlir::ShapedType lhsType, bool lhsTransposed,
+                                            ::mlir::ShapedType rhsType, bool rhsTransposed,
+                                            bool rhsUnsigned, ::mlir::ShapedType destType);
+
+    /// What `lhs` and `dest` may hold, what an input may hold, and what an epilogue computes with.
     static bool isFloatType(::mlir::Type element);
     static bool isInputType(::mlir::Type element);
-    static bool canBeInEpilogue(::mlir::Operation *op);
+    static bool isScalarType(::mlir::Type type);
+    /// Whether an epilogue may hold this op, if its types are scalar.
+    static bool isArithmetic(::mlir::Operation *op);
   }];
   let hasVerifier = 1;
   let hasRegionVerifier = 1;

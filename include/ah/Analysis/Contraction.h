@@ -1,0 +1,62 @@
+#ifndef AH_ANALYSIS_CONTRACTION_H
+#define AH_ANALYSIS_CONTRACTION_H
+
+#include "ah/Analysis/Term.h"
+#include "ah/Matmul/Problem.h"
+
+#include "llvm/Support/Error.h"
+
+namespace ah {
+
+/// An array that the product reads or writes.
+struct Operand {
+  Term value;
+  /// Its dimensions, outermost first.
+  llvm::SmallVector<Axis, 3> order;
+  /// Where it already lies. Without one it has to be computed from `value` first.
+  std::optional<Window> window;
+};
+
+/// A linalg op, with what surrounds it, as `result = epilogue(lhs * rhs, inputs)`.
+struct Contraction {
+  mlir::Operation *op = nullptr;
+  Axes axes;
+  Operand lhs;
+  Operand rhs;
+  /// The op's own output. Only a memref has a window: on tensors the product goes to a new one.
+  Operand output;
+  /// A factor of the sum that the IR applies before summing, or null.
+  Term scale;
+  /// Where the accumulator starts, or null for zero.
+  Term initial;
+  /// From the sum to an element of the result: the scale, the initial value, the op's rounding and
+  /// the fused ops.
+  Term epilogue;
+  /// One for each of `elementsOf(epilogue)`.
+  llvm::SmallVector<Operand, 2> inputs;
+  /// `op` and then the ops that are fused into the epilogue, in order. The last has the result.
+  llvm::SmallVector<mlir::Operation *> replaced;
+  Problem problem;
+
+  bool onTensors() const { return !output.window; }
+  bool lhsTransposed() const { return lhs.order.back() == Axis::M; }
+  bool rhsTransposed() const { return rhs.order.back() == Axis::K; }
+};
+
+struct MatchOptions {
+  bool allowTf32 = false;
+  /// Whether the elementwise ops that follow become part of the epilogue.
+  bool fuseConsumers = true;
+};
+
+/// Whether the op reduces over a product, so that a user would expect to hear why it is not
+/// matched.
+bool resemblesContraction(mlir::Operation *op);
+
+/// The contraction of an op that resembles one, or the reason why it is left alone. Changes
+/// nothing.
+llvm::Expected<Contraction> matchContraction(mlir::Operation *op, MatchOptions options = {});
+
+} // namespace ah
+
+#endif

@@ -1,0 +1,114 @@
+#ifndef AH_ANALYSIS_VIEW_H
+#define AH_ANALYSIS_VIEW_H
+
+#include "mlir/IR/AffineMap.h"
+#include "mlir/IR/BuiltinTypes.h"
+#include "mlir/IR/Value.h"
+
+#include <array>
+
+namespace ah {
+
+using Shape = llvm::SmallVector<int64_t, 4>;
+
+enum class Axis : uint8_t { Batch, M, N, K };
+
+/// A contraction's loops, grouped into the four axes of a batched matrix product.
+struct Axes {
+  Shape loopSizes;
+  /// For each axis its loops, outermost first.
+  std::array<llvm::SmallVector<unsigned, 2>, 4> groups;
+
+  llvm::SmallVector<unsigned, 2> &operator[](Axis axis) { return groups[size_t(axis)]; }
+  llvm::ArrayRef<unsigned> operator[](Axis axis) const { return groups[size_t(axis)]; }
+  int64_t size(Axis axis) const;
+  Shape shape(llvm::ArrayRef<Axis> order) const;
+  llvm::SmallVector<unsigned> loops(llvm::ArrayRef<Axis> order) const;
+  Shape loopShape(llvm::ArrayRef<Axis> order) const;
+  /// The dimensions of the product: m and n, after the batch unless that is 1.
+  llvm::SmallVector<Axis, 3> resultOrder() const;
+
+  bool operator==(const Axes &) const = default;
+};
+
+/// Which element of a tensor or memref each point of the loops reads, as its row-major position.
+/// Positions survive a reshape unchanged, so a loop may come to span several dimensions; it is then
+/// cut into runs:
+///
+///     loop b < 24 over tensor<2x12x64>, at stride 64      {24, 64}
+///     the same elements before a transpose to 12x2x64     {2, 64} {12, 128}
+struct View {
+  struct Run {
+    unsigned loop;
+    int64_t size;
+    int64_t stride;
+    bool operator==(const Run &) const = default;
+  };
+
+  mlir::Value tensor;
+  int64_t offset = 0;
+  /// By loop, and outermost first within one.
+  llvm::SmallVector<Run, 4> runs;
+
+  /// Whether the type is static, dense, and neither empty nor too large to index.
+  static bool supports(mlir::Type type);
+  /// Each result of `map` is a loop or a constant.
+  static View of(mlir::Value tensor, mlir::AffineMap map, llvm::ArrayRef<int64_t> loopSizes);
+
+  /// The same positions in another tensor.
+  View on(mlir::Value other) const { return {other, offset, runs}; }
+  /// The view of `source`, if `tensor[i]` is `source[map(i)]`.
+  std::optional<View> throughMap(mlir::Value source, mlir::AffineMap map) const;
+  /// The view of `source`, if a step along dimension d of `tensor` is `strides[d]` elements there.
+  std::optional<View> through(mlir::Value source, llvm::ArrayRef<int64_t> strides,
+                              int64_t start) const;
+
+  /// The stride of the loop's innermost run. In the result of `of` it is 0 only if the map leaves
+  /// the loop out, even for a loop of size 1.
+  int64_t strideOf(unsigned loop) const;
+  bool variesWith(llvm::ArrayRef<unsigned> loops) const;
+  /// Whether these loops, outermost first, visit the elements in the order in which they lie.
+  bool isOrderedBy(llvm::ArrayRef<unsigned> loops) const;
+  /// The inverse of `of`, as a map from these loops.
+  mlir::AffineMap indexingMap(llvm::ArrayRef<unsigned> loops) const;
+
+  bool operator==(const View &other) const;
+};
+
+/// How a value will lie in memory once it is bufferized.
+struct Buffer {
+  mlir::MemRefType type;
+  /// The value that owns the memory.
+  mlir::Value root;
+
+  static Buffer of(mlir::Value value);
+};
+
+/// A slice of `base` and then a reshape, neither of which copies.
+struct Window {
+  mlir::Value base;
+  Shape offsets;
+  Shape sizes;
+  Shape strides;
+  Buffer buffer;
+
+  bool isWhole() const;
+};
+
+/// The view as an array with these dimensions, if it can be one without a copy.
+std::optional<Window> windowOf(const View &view, const Axes &axes, llvm::ArrayRef<Axis> order);
+
+/// One `collapse_shape` or `expand_shape`.
+struct Reshape {
+  Shape shape;
+  llvm::SmallVector<llvm::SmallVector<int64_t, 2>> groups;
+  bool expands;
+};
+
+/// The fewest steps between two static shapes of equally many elements.
+llvm::SmallVector<Reshape, 2> reshapesBetween(llvm::ArrayRef<int64_t> from,
+                                              llvm::ArrayRef<int64_t> to);
+
+} // namespace ah
+
+#endif

@@ -1,0 +1,306 @@
+#include "ah/Analysis/View.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+
+using namespace mlir;
+
+namespace ah {
+
+//===- Axes -----------------------------------------------------------------------------------===//
+
+int64_t Axes::size(Axis axis) const { return llvm::product_of(loopShape(axis)); }
+
+Shape Axes::shape(ArrayRef<Axis> order) const {
+  return Shape(llvm::map_range(order, [&](Axis axis) { return size(axis); }));
+}
+
+SmallVector<unsigned> Axes::loops(ArrayRef<Axis> order) const {
+  SmallVector<unsigned> all;
+  for (Axis axis : order)
+    llvm::append_range(all, (*this)[axis]);
+  return all;
+}
+
+Shape Axes::loopShape(ArrayRef<Axis> order) const {
+  Shape sizes;
+  for (unsigned loop : loops(order))
+    sizes.push_back(loopSizes[loop]);
+  return sizes;
+}
+
+SmallVector<Axis, 3> Axes::resultOrder() const {
+  if (size(Axis::Batch) == 1)
+    return {Axis::M, Axis::N};
+  return {Axis::Batch, Axis::M, Axis::N};
+}
+
+//===- View -----------------------------------------------------------------------------------===//
+
+namespace {
+
+/// A run that stays within one dimension, where its stride counts indices. One that does not move
+/// has no dimension.
+struct Piece {
+  View::Run run;
+  std::optional<size_t> dimension;
+};
+
+/// A view in terms of its tensor's dimensions.
+struct Indices {
+  SmallVector<int64_t> start;
+  SmallVector<Piece, 4> pieces;
+};
+
+} // namespace
+
+static ArrayRef<int64_t> shapeOf(Value value) {
+  return cast<ShapedType>(value.getType()).getShape();
+}
+
+/// Nothing if a run does not divide evenly into the dimensions that it crosses.
+static std::optional<Indices> indicesOf(const View &view) {
+  ArrayRef<int64_t> shape = shapeOf(view.tensor);
+  SmallVector<int64_t> pitches = computeStrides(shape);
+  Indices indices{delinearize(view.offset, pitches), {}};
+  SmallVector<int64_t> last = indices.start;
+  for (auto [loop, size, stride] : llvm::reverse(view.runs)) {
+    if (size == 1 || stride == 0) {
+      indices.pieces.push_back({{loop, size, 0}, std::nullopt});
+      continue;
+    }
+    while (size > 1) {
+      size_t d = llvm::count_if(pitches, [&](int64_t pitch) { return pitch > stride; });
+      int64_t step = stride / pitches[d];
+      int64_t taken = std::min(size, llvm::divideCeilSigned(shape[d], step));
+      last[d] += (taken - 1) * step;
+      if (stride % pitches[d] != 0 || taken == 1 || size % taken != 0 || last[d] >= shape[d])
+        return std::nullopt;
+      indices.pieces.push_back({{loop, taken, step}, d});
+      size /= taken;
+      stride *= taken;
+    }
+  }
+  std::ranges::reverse(indices.pieces);
+  return indices;
+}
+
+/// How far a step of each of the map's dimensions moves in a row-major array, and where it starts.
+static std::optional<std::pair<Shape, int64_t>> linearize(AffineMap map, ArrayRef<int64_t> shape) {
+  Shape strides(map.getNumDims(), 0);
+  int64_t start = 0;
+  for (auto [index, pitch] : llvm::zip_equal(map.getResults(), computeStrides(shape))) {
+    if (auto dimension = dyn_cast<AffineDimExpr>(index))
+      strides[dimension.getPosition()] += pitch;
+    else if (auto constant = dyn_cast<AffineConstantExpr>(index))
+      start += constant.getValue() * pitch;
+    else
+      return std::nullopt;
+  }
+  return std::pair(strides, start);
+}
+
+bool View::supports(Type type) {
+  auto tensor = dyn_cast<RankedTensorType>(type);
+  auto memref = dyn_cast<MemRefType>(type);
+  if (!(tensor && !tensor.getEncoding()) &&
+      !(memref && memref.isStrided() && !memref.getMemorySpace()))
+    return false;
+  double elements = 1;
+  for (int64_t size : cast<ShapedType>(type).getShape()) {
+    if (size <= 0)
+      return false;
+    elements *= static_cast<double>(size);
+  }
+  return elements <= 0x1p48;
+}
+
+View View::of(Value tensor, AffineMap map, ArrayRef<int64_t> loopSizes) {
+  auto [strides, start] = *linearize(map, shapeOf(tensor));
+  View view{tensor, start, {}};
+  for (auto [loop, size, stride] : llvm::enumerate(loopSizes, strides))
+    view.runs.push_back({static_cast<unsigned>(loop), size, stride});
+  return view;
+}
+
+std::optional<View> View::throughMap(Value source, AffineMap map) const {
+  auto linear = supports(source.getType()) ? linearize(map, shapeOf(source)) : std::nullopt;
+  return linear ? through(source, linear->first, linear->second) : std::nullopt;
+}
+
+std::optional<View> View::through(Value source, ArrayRef<int64_t> strides, int64_t start) const {
+  std::optional<Indices> indices = indicesOf(*this);
+  if (!indices)
+    return std::nullopt;
+  View view{source, start + mlir::linearize(indices->start, strides), {}};
+  for (auto [run, dimension] : indices->pieces) {
+    run.stride *= dimension ? strides[*dimension] : 0;
+    Run *outer = view.runs.empty() ? nullptr : &view.runs.back();
+    if (outer && outer->loop == run.loop && outer->stride == run.size * run.stride)
+      *outer = {run.loop, outer->size * run.size, run.stride};
+    else
+      view.runs.push_back(run);
+  }
+  return view;
+}
+
+int64_t View::strideOf(unsigned loop) const {
+  return llvm::find_if(llvm::reverse(runs), [&](Run run) { return run.loop == loop; })->stride;
+}
+
+static bool moves(View::Run run) { return run.size > 1 && run.stride != 0; }
+
+bool View::variesWith(ArrayRef<unsigned> loops) const {
+  return llvm::any_of(runs,
+                      [&](Run run) { return moves(run) && llvm::is_contained(loops, run.loop); });
+}
+
+AffineMap View::indexingMap(ArrayRef<unsigned> loops) const {
+  MLIRContext *context = tensor.getContext();
+  Indices indices = *indicesOf(*this);
+  SmallVector<AffineExpr> results = getAffineConstantExprs(indices.start, context);
+  for (auto [run, dimension] : indices.pieces)
+    if (dimension)
+      results[*dimension] = getAffineDimExpr(llvm::find(loops, run.loop) - loops.begin(), context);
+  return AffineMap::get(loops.size(), 0, results, context);
+}
+
+bool View::operator==(const View &other) const {
+  return tensor == other.tensor && offset == other.offset &&
+         llvm::equal(runs, other.runs, [](Run ours, Run theirs) {
+           return ours == theirs || (ours.size == 1 && theirs.size == 1);
+         });
+}
+
+//===- Windows --------------------------------------------------------------------------------===//
+
+static MemRefType contiguous(ShapedType type) {
+  return MemRefType::get(type.getShape(), type.getElementType());
+}
+
+/// Null where bufferization would have to copy.
+static MemRefType reshaped(MemRefType type, const Reshape &step) {
+  if (step.expands)
+    return memref::ExpandShapeOp::computeExpandedType(type, step.shape, step.groups)
+        .value_or(MemRefType());
+  if (!memref::CollapseShapeOp::isGuaranteedCollapsible(type, step.groups))
+    return {};
+  return memref::CollapseShapeOp::computeCollapsedType(type, step.groups);
+}
+
+Buffer Buffer::of(Value value) {
+  if (auto type = dyn_cast<MemRefType>(value.getType())) {
+    while (auto view = value.getDefiningOp<ViewLikeOpInterface>())
+      value = view.getViewSource();
+    return {type, value};
+  }
+
+  SmallVector<Operation *> views;
+  for (; isa_and_present<tensor::ExtractSliceOp, tensor::CollapseShapeOp, tensor::ExpandShapeOp>(
+           value.getDefiningOp());
+       value = views.back()->getOperand(0))
+    views.push_back(value.getDefiningOp());
+
+  Buffer buffer{contiguous(cast<ShapedType>(value.getType())), value};
+  for (Operation *op : llvm::reverse(views)) {
+    auto type = cast<ShapedType>(op->getResult(0).getType());
+    if (auto slice = dyn_cast<tensor::ExtractSliceOp>(op))
+      buffer.type = memref::SubViewOp::inferRankReducedResultType(
+          type.getShape(), buffer.type, slice.getStaticOffsets(), slice.getStaticSizes(),
+          slice.getStaticStrides());
+    else if (auto expand = dyn_cast<tensor::ExpandShapeOp>(op))
+      buffer.type =
+          reshaped(buffer.type, {Shape(type.getShape()), expand.getReassociationIndices(), true});
+    else
+      buffer.type = reshaped(
+          buffer.type, {{}, cast<tensor::CollapseShapeOp>(op).getReassociationIndices(), false});
+    if (!buffer.type)
+      buffer = {contiguous(type), op->getResult(0)};
+  }
+  return buffer;
+}
+
+bool Window::isWhole() const { return ArrayRef(sizes) == shapeOf(base); }
+
+/// The slice whose row-major order is that of the loops.
+static std::optional<Window> sliceOf(const View &view, ArrayRef<unsigned> loops) {
+  std::optional<Indices> indices = indicesOf(view);
+  if (!indices || llvm::any_of(view.runs, [&](View::Run run) {
+        return moves(run) && !llvm::is_contained(loops, run.loop);
+      }))
+    return std::nullopt;
+
+  Shape ones(indices->start.size(), 1);
+  Window slice{view.tensor, llvm::to_vector<4>(indices->start), ones, ones, {}};
+  size_t reached = 0;
+  for (unsigned loop : loops) {
+    for (auto [run, d] : indices->pieces) {
+      if (run.loop != loop || run.size == 1)
+        continue;
+      if (!d || *d < reached || (slice.sizes[*d] > 1 && slice.strides[*d] != run.size * run.stride))
+        return std::nullopt;
+      reached = *d;
+      slice.sizes[*d] *= run.size;
+      slice.strides[*d] = run.stride;
+    }
+  }
+  return slice;
+}
+
+bool View::isOrderedBy(ArrayRef<unsigned> loops) const { return sliceOf(*this, loops).has_value(); }
+
+std::optional<Window> windowOf(const View &view, const Axes &axes, ArrayRef<Axis> order) {
+  std::optional<Window> window = sliceOf(view, axes.loops(order));
+  if (!window)
+    return std::nullopt;
+  window->buffer = Buffer::of(view.tensor);
+  MemRefType &type = window->buffer.type;
+  if (!window->isWhole())
+    type =
+        memref::SubViewOp::inferResultType(type, window->offsets, window->sizes, window->strides);
+  for (const Reshape &step : reshapesBetween(window->sizes, axes.shape(order)))
+    if (!(type = reshaped(type, step)))
+      return std::nullopt;
+  if (ShapedType::isDynamicShape(type.getStridesAndOffset().first))
+    return std::nullopt;
+  return window;
+}
+
+/// The finest shape, without unit dimensions, that both collapse to.
+static Shape commonShape(ArrayRef<int64_t> first, ArrayRef<int64_t> second) {
+  Shape common;
+  int64_t ours = 1;
+  int64_t theirs = 1;
+  while (!first.empty() || !second.empty()) {
+    if (second.empty() || (!first.empty() && ours <= theirs))
+      ours *= first.consume_front();
+    else
+      theirs *= second.consume_front();
+    if (ours == theirs && ours > 1) {
+      common.push_back(ours);
+      ours = theirs = 1;
+    }
+  }
+  return common;
+}
+
+static std::optional<Reshape> oneStep(ArrayRef<int64_t> from, ArrayRef<int64_t> to) {
+  bool expands = to.size() > from.size();
+  auto groups = expands ? getReassociationIndicesForCollapse(to, from)
+                        : getReassociationIndicesForCollapse(from, to);
+  if (!groups)
+    return std::nullopt;
+  return Reshape{Shape(to), *groups, expands};
+}
+
+SmallVector<Reshape, 2> reshapesBetween(ArrayRef<int64_t> from, ArrayRef<int64_t> to) {
+  if (from == to)
+    return {};
+  if (std::optional<Reshape> step = oneStep(from, to))
+    return {*step};
+  Shape common = commonShape(from, to);
+  return {*oneStep(from, common), *oneStep(common, to)};
+}
+
+} // namespace ah

@@ -1,0 +1,59 @@
+#ifndef AH_LIB_TRANSFORMS_DECIDER_H
+#define AH_LIB_TRANSFORMS_DECIDER_H
+
+#include "ah/Analysis/Contraction.h"
+#include "ah/Dialect/AH/AHAttributes.h"
+#include "ah/Heuristic/Advisor.h"
+#include "ah/Matmul/Features.h"
+#include "ah/Transforms/Passes.h"
+
+namespace ah {
+
+/// What one run of a pass knows while it visits the contractions, and how it reports on them.
+struct Decider {
+  const DecisionOptions &options;
+  const Advisor &advisor;
+  /// That of the contraction at hand.
+  const Target *target;
+  /// The pass's name, which is the category of its remarks.
+  llvm::StringRef category;
+  /// A later pass says why a contraction is left alone.
+  bool quiet = false;
+  /// Each constant that has been padded, under its value, its layout and its new type.
+  llvm::DenseMap<std::tuple<mlir::Attribute, mlir::Type, mlir::Type>, mlir::TypedAttr> padded{0};
+
+  /// The op's `ah.force`, else the option. Empty if there is neither.
+  llvm::StringRef forced(mlir::Operation *op) const;
+  /// Whether this decision about the contraction is to become an `ah.variants`.
+  bool collects(std::string_view name, const Contraction &contraction) const;
+  mlir::FailureOr<Answer> choose(mlir::Operation *op, const Question &question) const;
+
+  /// Puts the decision and its features on the op, and emits the remark.
+  DecisionAttr record(mlir::Operation *op, std::string_view name, const Context &features,
+                      const Answer &answer) const;
+  void annotate(const Contraction &contraction) const;
+  void leaveAlone(mlir::Operation *op, const llvm::Twine &reason) const;
+};
+
+/// Whether some decision has a choice of this name. If not, reports an error.
+mlir::LogicalResult checkChoiceName(llvm::StringRef name, mlir::Location location);
+
+/// `mixed_mm` for narrow weights, else `mm`.
+mlir::LogicalResult decideKernel(const Decider &decider, Contraction &contraction);
+/// The answer of `decideKernel`, without its effects.
+mlir::FailureOr<Answer> pickKernel(const Decider &decider, const Contraction &contraction);
+
+/// What would align the product, and which of the copies would be free.
+Padding paddingOf(const Contraction &contraction);
+/// `pad_mm`, for a dense product that was matched without its consumers.
+mlir::LogicalResult decidePadding(Decider &decider, Contraction &contraction);
+
+/// Whether the op is in a variant of `pad_mm`, and so has been decided on.
+bool isPaddingVariant(mlir::Operation *op);
+
+/// One row for each contraction under `root`, from the attributes that the passes left.
+void printSummary(mlir::Operation *root, const Target &target, llvm::raw_ostream &stream);
+
+} // namespace ah
+
+#endif
