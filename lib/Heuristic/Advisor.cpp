@@ -301,7 +301,8 @@ llvm::Expected<std::set<std::string>> Advisor::loggedContexts(const DecisionId &
     return text.takeError();
   std::set<std::string> keys;
   // With less than a header there is no row, and the next writer starts afresh.
-  if (text->empty() || (text->starts_with("{\"sh") && llvm::count(*text, '\n') < 2))
+  llvm::StringRef opening = R"({"shared_memory")";
+  if (opening.starts_with(text->substr(0, opening.size())) && llvm::count(*text, '\n') < 2)
     return keys;
   Log log;
   if (llvm::Error error = log.addText(*path, *text))
