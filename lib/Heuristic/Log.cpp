@@ -60,7 +60,9 @@ private:
     size_t line = reader.line();
     llvm::StringRef start = reader.rest();
     CsvReader::Status status = reader.read(cells);
-    if (status == CsvReader::Status::OpenQuote && reader.line() > line)
+    size_t features = log.header.columns.size();
+    if (status == CsvReader::Status::OpenQuote &&
+        swallowsRows(cells.back(), features, reader.delimiter))
       return failWith("a quote is never closed");
     if (llvm::all_of(cells, isBlank))
       return llvm::Error::success();
@@ -74,7 +76,6 @@ private:
     if (!llvm::json::isUTF8(start.drop_back(reader.rest().size())))
       return failWith("the text is not UTF-8");
 
-    size_t features = log.header.columns.size();
     dropPadding(cells, features + 2);
     if (cells.size() != features + 2)
       return failWith("expected {0} cells, found {1}", features + 2, cells.size());

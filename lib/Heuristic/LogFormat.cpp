@@ -77,6 +77,11 @@ void appendRow(std::string &text, llvm::StringRef formattedContext, llvm::String
 
 bool isBlank(const CsvCell &cell) { return llvm::StringRef(cell.text).trim().empty(); }
 
+bool swallowsRows(const CsvCell &openCell, size_t features, char delimiter) {
+  return llvm::any_of(llvm::split(openCell.text, '\n'),
+                      [&](llvm::StringRef line) { return line.count(delimiter) > features; });
+}
+
 void dropPadding(std::vector<CsvCell> &cells, size_t keep) {
   while (cells.size() > keep && isBlank(cells.back()))
     cells.pop_back();

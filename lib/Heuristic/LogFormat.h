@@ -25,6 +25,10 @@ bool startsLog(llvm::StringRef line);
 /// Reads the first two lines and sets the reader's delimiter. Errors start with `name:line`.
 llvm::Expected<ParsedHeader> readHeader(llvm::StringRef name, CsvReader &reader);
 
+/// Whether a quote that is never closed has run over whole rows of that many features. If it has
+/// not, a writer was killed inside the cell.
+bool swallowsRows(const CsvCell &openCell, size_t features, char delimiter);
+
 /// Drops the empty cells with which spreadsheets fill up a row, down to `keep` cells.
 void dropPadding(std::vector<CsvCell> &cells, size_t keep);
 bool isBlank(const CsvCell &cell);

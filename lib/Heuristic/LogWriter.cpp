@@ -59,7 +59,7 @@ llvm::Error LogWriter::checkHeader(LockedFile &file, const LogSchema &schema,
   return llvm::Error::success();
 }
 
-llvm::Error LogWriter::setAsideTornRow(LockedFile &file) {
+llvm::Error LogWriter::setAsideTornRow(LockedFile &file, size_t features) {
   llvm::Expected<std::string> text = file.read(checkedBytes, kMaxLogBytes);
   if (!text)
     return text.takeError();
@@ -70,6 +70,8 @@ llvm::Error LogWriter::setAsideTornRow(LockedFile &file) {
     torn = reader.rest();
   if (torn.empty())
     return llvm::Error::success();
+  if (swallowsRows(cells.back(), features, reader.delimiter))
+    return failWith("{0}: cannot add to this log: a quote in it is never closed", path);
 
   std::string asidePath = path + ".torn";
   llvm::Expected<LockedFile> aside = LockedFile::open(asidePath, LockedFile::Access::Append);
@@ -106,7 +108,7 @@ llvm::Error LogWriter::append(const DecisionId &id, const Context &context,
     return error;
   if (file->size() == 0)
     rows.insert(0, header);
-  else if (llvm::Error error = setAsideTornRow(*file))
+  else if (llvm::Error error = setAsideTornRow(*file, schema.columns.size()))
     return error;
   if (llvm::Error error = file->append(rows))
     return error;

@@ -18,7 +18,7 @@ public:
 
 private:
   llvm::Error checkHeader(LockedFile &file, const LogSchema &schema, llvm::StringRef header);
-  llvm::Error setAsideTornRow(LockedFile &file);
+  llvm::Error setAsideTornRow(LockedFile &file, size_t features);
 
   std::string path;
   /// The file is known to hold whole rows up to here.

@@ -178,6 +178,9 @@ void describeKernel(const Load &load, const Candidate &candidate, const Estimate
   put("stages", config.stages);
   put("split_k", config.splitK);
   put("cluster", config.cluster);
+  put("alternate", config.alternate);
+  put("mat1_in_registers", config.registerLhs);
+  put("mat2_in_registers", config.registerRhs);
   put("copies_mat1", config.copyLhs);
   put("copies_mat2", config.copyRhs);
 

@@ -53,7 +53,7 @@ class Boosted(Learner):
         gains = np.bincount(splits["feature_idx"], splits["gain"], len(columns.specs))
         # A constant shifts every score alike.
         roots = [root for root in map(_export, tables) if isinstance(root, list)] or [0]
-        known = sorted(data.choices[each] for each in np.unique(opaque if len(opaque) else choice))
+        known = sorted(data.choices[each] for each in np.unique(choice))
         return Trees("boosted", columns.specs, roots, gains, {"choices": known})
 
 

@@ -162,7 +162,11 @@ TEST_F(LogWriting, AnyTextSurvives) {
 
 TEST_F(LogWriting, AnotherLogOrFileIsLeftAsItIs) {
   ASSERT_TRUE(succeeds(record(*advisor(), {{"a", 1}})));
-  std::string before = read(options.logPath);
+  std::string before = read(options.logPath) + "5,\"a,1\n5,b,2\n";
+  write("log.txt", before);
+  EXPECT_TRUE(failsWith(record(*advisor(), {{"a", 1}}), "a quote in it is never closed"));
+  before = replaced(before, "\"a,", "a,");
+  write("log.txt", before);
   EXPECT_TRUE(failsWith(record(*advisor(), {{"a", 1}, {"b", NAN}}), "'b' is not a number"));
   question.context.add("fb", 1);
   EXPECT_TRUE(failsWith(record(*advisor(), {{"a", 1}}), "it lacks the feature 'fb'"));
