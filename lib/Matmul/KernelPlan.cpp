@@ -141,8 +141,8 @@ private:
     plan.tiles.band = 1;
     int lines = (config.tileM + config.tileN) / 8;
     int stage = config.tileM + config.tileN / 2 * plan.rhs.layout.elementBytes();
-    int registers = config.tileM * config.tileN / kWarpThreads + 44 +
-                    (config.stages * stage + 3 * lines) * (plan.realigns() ? 2 : 1);
+    int registers = config.tileM * config.tileN / kWarpThreads + 20 +
+ (config.stages * stage + 3 * lines) * (plan.realigns() ? 2 : 1);
     return planResources(config.warps * kWarpThreads, registers,
                          config.warps * partialSumBytes(config));
   }
@@ -173,7 +173,7 @@ private:
       return "needs f32 operands";
     if (config.tileN > 128 || config.tileM * config.tileN < config.warps * kWarpThreads * 32)
       return "needs at most 128 columns, and 32 or more sums for each thread";
-    return planCopiedRing(104);
+    return planCopiedRing(64);
   }
 
   Objection planHopperOperand(OperandPlan &operand, int extent, bool inRegisters) const {

@@ -34,8 +34,9 @@ void StagedStore::store(const Position &origin, llvm::ArrayRef<Val> sums,
     patches.set(count + 1);
     Val slot = b.shared() + offset +
                (b.warp() / 4 * staging.slots + count % staging.slots) * staging.patch.bytes();
+    // Only the leader has stores to wait for, but a branch here makes ptxas serialise the `wgmma`.
     if (staging.byTma)
-      b.when(isLeader(b), [&] { waitForStoreSources(b, staging.slots - 1); });
+      waitForStoreSources(b, staging.slots - 1);
     syncWarpgroup(b);
     stage(slot, elements);
     if (staging.byTma)
@@ -47,7 +48,7 @@ void StagedStore::store(const Position &origin, llvm::ArrayRef<Val> sums,
 
 void StagedStore::finish(KernelBuilder &b) const {
   if (staging.byTma)
-    b.when(isLeader(b), [&] { waitForStoreSources(b, 0); });
+    waitForStoreSources(b, 0);
 }
 
 Vals StagedStore::applyEpilogue(const Position &origin, llvm::ArrayRef<Val> sums) const {
