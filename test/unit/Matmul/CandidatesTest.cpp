@@ -1,0 +1,110 @@
+#include "ah/Matmul/Candidates.h"
+#include "ah/Matmul/CostModel.h"
+#include "ah/Matmul/KernelPlan.h"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <random>
+
+namespace ah {
+namespace {
+
+using enum ElementType;
+
+Problem product(int64_t m, int64_t k, int64_t n, ElementType lhs, ElementType rhs,
+                std::string_view layout) {
+  auto matrix = [](char order, ElementType type, int64_t rows, int64_t columns) {
+    return order == 'n' ? Matrix::rowMajor(type, rows, columns)
+                        : Matrix::columnMajor(type, rows, columns);
+  };
+  return {1, m, k, n, matrix(layout[0], lhs, m, k), matrix(layout[1], rhs, k, n),
+          Matrix::rowMajor(lhs, m, n)};
+}
+
+KernelConfig named(std::string_view name) {
+  return KernelConfig::parse(name).value_or(KernelConfig{});
+}
+
+KernelPlan planOnH100(const Problem &problem, std::string_view name) {
+  return std::get<KernelPlan>(planKernel(problem, named(name), *findTarget("h100")));
+}
+
+std::string objection(const Problem &problem, std::string_view name, std::string_view target) {
+  return whyIllegal(problem, named(name), *findTarget(target)).value_or("legal");
+}
+
+Problem randomProblem(std::mt19937 &random) {
+  auto size = [&] { return static_cast<int64_t>(1 + random() % (1U << random() % 18)); };
+  std::array types = {F16, BF16, F32, I8, U8};
+  std::array layouts = {"nn", "nt", "tn", "tt"};
+  ElementType lhs = types[random() % 3];
+  ElementType rhs = random() % 2 ? lhs : types[3 + random() % 2];
+  Problem problem = product(size(), size(), size(), lhs, rhs, layouts[random() % 4]);
+  problem.batch = random() % 4 ? 1 : 1 + static_cast<int64_t>(random() % 100);
+  problem.allowTf32 = random() % 2;
+  problem.lhs.alignment = random() % 8 ? 16 : bytesOf(lhs);
+  return problem;
+}
+
+TEST(KernelConfig, HasOneSpelling) {
+  EXPECT_EQ(named("hopper_m8_n128_w8_s6_split4_regB_copyA"),
+            (KernelConfig{Family::Hopper, 8, 128, 0, 8, 6, 4, 0, false, false, true, true}));
+  for (const char *name : {"", "stream_n32_m8", "stream_m08", "hopper_m0", "hopper_m8x", "triton"})
+    EXPECT_FALSE(KernelConfig::parse(name)) << name;
+}
+
+TEST(Candidates, EveryProblemHasAGeneratedKernelThatFits) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 3000; ++trial) {
+    Problem problem = randomProblem(random);
+    const Target &target = *findTarget(trial % 2 ? "h100" : "a100");
+    std::vector<KernelConfig> configs = candidates(problem, target, /*allowExtern=*/false);
+    ASSERT_FALSE(configs.empty()) << trial;
+    for (const KernelConfig &config : configs) {
+      ASSERT_EQ(KernelConfig::parse(config.name()), config);
+      LaunchShape launch = std::get<KernelPlan>(planKernel(problem, config, target)).launch;
+      ASSERT_LE(launch.sharedBytes, target.sharedMemoryBytes) << config.name();
+      ASSERT_GT(launch.grid[0], 0) << config.name();
+      ASSERT_EQ(launch.grid[0] % launch.cluster, 0) << config.name();
+      double time = estimate(problem, config, target).microseconds;
+      ASSERT_TRUE(time > 0 && std::isfinite(time)) << config.name();
+    }
+  }
+}
+
+TEST(Candidates, ExactFloatNeverReachesTheTensorCores) {
+  for (const char *target : {"h100", "a100"})
+    for (const KernelConfig &config :
+         candidates(product(999, 999, 999, F32, F32, "nt"), *findTarget(target), false))
+      EXPECT_EQ(config.family, Family::Simt);
+}
+
+TEST(KernelPlan, ObjectionsNameTheirCause) {
+  Problem dense = product(4096, 4096, 4096, F16, F16, "nn");
+  EXPECT_EQ(objection(dense, "hopper_m128_n256_w8_s4", "h100"), "legal");
+  EXPECT_EQ(objection(dense, "hopper_m128_n256_w8_s4", "a100"), "needs compute capability 9.0");
+  EXPECT_EQ(objection(dense, "hopper_m128_n256_w8_s6", "h100"),
+            "needs 311552 bytes of shared memory, but h100 allows 232448");
+  EXPECT_EQ(objection(product(4096, 4095, 4096, F16, F16, "nn"), "hopper_m128_n256_w8_s4", "h100"),
+            "an unaligned operand needs a copy, or 16-bit elements and registers");
+}
+
+TEST(KernelPlan, ACopyPadsOnlyThePitchOfOneOperand) {
+  KernelPlan plan =
+      planOnH100(product(1001, 2047, 2048, BF16, BF16, "nn"), "hopper_m128_n256_w8_s4_copyA");
+  EXPECT_EQ(plan.lhs.layout.pitch, 2048);
+  EXPECT_EQ(plan.lhs.layout.inner, 2047);
+  EXPECT_EQ(plan.lhs.layout.outer, 1001);
+  EXPECT_FALSE(plan.rhs.source);
+}
+
+TEST(KernelPlan, WeightsThatWereJustCopiedAreNotLoadedEarly) {
+  Problem problem = product(512, 4096, 4096, F16, I8, "nt");
+  problem.immutableRhs = true;
+  EXPECT_TRUE(planOnH100(problem, "hopper_m128_n128_w8_s4_regB").loadsRhsEarly());
+  EXPECT_FALSE(planOnH100(problem, "hopper_m128_n128_w8_s4_copyB").loadsRhsEarly());
+}
+
+} // namespace
+} // namespace ah
