@@ -42,7 +42,7 @@ int blocksByRegisters(int threads, int registers) {
   if (registers > 255)
     return 0;
   int warpsPerScheduler = 16384 / (kWarpThreads * static_cast<int>(roundUp(registers, 8)));
-  return std::min(warpsPerScheduler, 16) / static_cast<int>(ceilDiv(threads, 4L * kWarpThreads));
+  return 4 * std::min(warpsPerScheduler, 16) / (threads / kWarpThreads);
 }
 
 class Planner {
@@ -142,7 +142,7 @@ private:
     int lines = (config.tileM + config.tileN) / 8;
     int stage = config.tileM + config.tileN / 2 * plan.rhs.layout.elementBytes();
     int registers = config.tileM * config.tileN / kWarpThreads + 20 +
- (config.stages * stage + 3 * lines) * (plan.realigns() ? 2 : 1);
+                    (config.stages * stage + 3 * lines) * (plan.realigns() ? 2 : 1);
     return planResources(config.warps * kWarpThreads, registers,
                          config.warps * partialSumBytes(config));
   }
@@ -235,7 +235,7 @@ private:
     int held = consumerRows / kWarpgroupRows * (plan.tileColumns() / 2 + fragments);
     if (held > 192)
       return "needs more registers than a thread can have";
-    plan.movesRegisters = consumers == 2 && held > 96;
+    plan.movesRegisters = consumers == 2 && held > 64;
     int threads =
         consumers * kWarpgroupThreads + (plan.movesRegisters ? kWarpgroupThreads : kWarpThreads);
     int registers = plan.movesRegisters ? 168 : std::min(held + (held > 64 ? 72 : 48), 255);

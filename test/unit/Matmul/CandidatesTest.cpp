@@ -18,7 +18,12 @@ Problem product(int64_t m, int64_t k, int64_t n, ElementType lhs, ElementType rh
     return order == 'n' ? Matrix::rowMajor(type, rows, columns)
                         : Matrix::columnMajor(type, rows, columns);
   };
-  return {1, m, k, n, matrix(layout[0], lhs, m, k), matrix(layout[1], rhs, k, n),
+  return {1,
+          m,
+          k,
+          n,
+          matrix(layout[0], lhs, m, k),
+          matrix(layout[1], rhs, k, n),
           Matrix::rowMajor(lhs, m, n)};
 }
 
