@@ -1,17 +1,14 @@
-#include "ah/Dialect/AH/AHDialect.h"
+#include "ah/Pipelines/Pipelines.h"
 #include "ah/Transforms/Passes.h"
 
-#include "mlir/InitAllDialects.h"
-#include "mlir/InitAllExtensions.h"
+#include "mlir/IR/DialectRegistry.h"
 #include "mlir/InitAllPasses.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 
 extern "C" int ahOptMain(int argc, char **argv) {
   mlir::DialectRegistry registry;
-  mlir::registerAllDialects(registry);
-  mlir::registerAllExtensions(registry);
+  ah::registerDialects(registry);
   mlir::registerAllPasses();
-  ah::registerAHDialect(registry);
-  ah::registerDecisionPasses({.heuristics = ah::HeuristicOptions::fromEnvironment()});
+  ah::registerPassesAndPipelines({.heuristics = ah::HeuristicOptions::fromEnvironment()});
   return mlir::asMainReturnCode(mlir::MlirOptMain(argc, argv, "AutoHeuristic for MLIR", registry));
 }

@@ -15,19 +15,21 @@ struct DecisionOptions;
 /// Every dialect, interface and translation to LLVM IR that the pipelines and a JIT need.
 void registerDialects(mlir::DialectRegistry &registry);
 
-/// Makes our passes and pipelines known by name.
-void registerPassesAndPipelines();
+/// Makes our passes and pipelines known by name. An option that the command line leaves out comes
+/// from `defaults`.
+void registerPassesAndPipelines(const DecisionOptions &defaults);
 
 // Each of these fills a pass manager that runs on `builtin.module`.
 
-/// `ah-mixed-mm`, `ah-mm` and `ah-pad-mm`.
+/// `ah-annotate`, `ah-mixed-mm`, `ah-pad-mm` and `ah-mm`.
 void populateDecisions(mlir::OpPassManager &pm, const DecisionOptions &options);
 
 /// Both lowerings leave only the LLVM dialect. A public function `NAME` becomes
-/// `_mlir_ciface_NAME`, which takes a scalar argument by value, and a pointer to a memref descriptor
-/// for each shaped argument and then for each shaped result. The caller allocates the results.
-/// Tensors are row-major, tensor arguments are never written, and every base address is a multiple
-/// of 16. Scalar results are returned. GPU code calls the functions of `ah/Runtime/Calls.h`.
+/// `_mlir_ciface_NAME`, which takes a scalar argument by value, and a pointer to a memref
+/// descriptor for each shaped argument and then for each shaped result. The caller allocates the
+/// results. Tensors are row-major, tensor arguments are never written, and every base address is a
+/// multiple of 16. Scalar results are returned. GPU code calls the functions of
+/// `ah/Runtime/Calls.h`.
 void populateLowerToGpu(mlir::OpPassManager &pm, const GpuLoweringOptions &options);
 void populateLowerToCpu(mlir::OpPassManager &pm);
 

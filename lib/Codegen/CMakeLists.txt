@@ -1,0 +1,1 @@
+ah_library(AHCodegen USES AHTransforms)

@@ -1,0 +1,265 @@
+#include "../ConvertToLLVM.h"
+#include "../Device/KernelLibrary.h"
+#include "../Device/LoopNest.h"
+#include "../Device/Schedules.h"
+#include "RuntimeCalls.h"
+#include "ah/Codegen/GemmKernels.h"
+#include "ah/Codegen/Passes.h"
+#include "ah/Transforms/Passes.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Pass/Pass.h"
+
+using namespace mlir;
+
+namespace ah {
+namespace {
+
+Value rootOf(Value buffer) {
+  while (auto view = buffer.getDefiningOp<ViewLikeOpInterface>())
+    buffer = view.getViewSource();
+  return buffer;
+}
+
+bool isOnStack(Value value) { return rootOf(value).getDefiningOp<memref::AllocaOp>() != nullptr; }
+
+/// Upstream frees buffers that may alias with a helper function, the only call that is left. Its
+/// lists belong to the host.
+void moveDeallocationListsToStack(func::FuncOp function) {
+  function.walk([&](func::CallOp call) {
+    for (Value list : call.getOperands()) {
+      auto alloc = rootOf(list).getDefiningOp<memref::AllocOp>();
+      OpBuilder top = OpBuilder::atBlockBegin(&function.front());
+      alloc.replaceAllUsesWith(
+          memref::AllocaOp::create(top, alloc.getLoc(), alloc.getType()).getResult());
+    }
+  });
+  function.walk([](Operation *op) {
+    if ((isa<memref::DeallocOp>(op) && isOnStack(op->getOperand(0))) ||
+        (isa<memref::AllocOp>(op) && op->use_empty()))
+      op->erase();
+  });
+}
+
+/// The fill that sets all of a reduction's output just before it, if nothing else can see it.
+linalg::FillOp findInitialFill(linalg::LinalgOp op) {
+  if (op.getNumDpsInits() != 1 || op.getNumReductionLoops() == 0)
+    return nullptr;
+  Value output = op.getDpsInits().front();
+  Operation *previous = op->getPrevNode();
+  while (previous && (isMemoryEffectFree(previous) || isa<memref::AllocOp>(previous)))
+    previous = previous->getPrevNode();
+  auto fill = dyn_cast_if_present<linalg::FillOp>(previous);
+  if (!fill || fill.output() != output || fill.value().getType() != getElementTypeOrSelf(output))
+    return nullptr;
+
+  AffineMap map = op.getMatchingIndexingMap(op.getDpsInitOperand(0));
+  for (auto [loop, iterator] : llvm::enumerate(op.getIteratorTypesArray()))
+    if (map.isFunctionOfDim(loop) != (iterator == utils::IteratorType::parallel))
+      return nullptr;
+  int64_t aliases = 0;
+  op->walk([&](Operation *inner) {
+    aliases += llvm::count_if(inner->getOperands(),
+                              [&](Value operand) { return rootOf(operand) == rootOf(output); });
+  });
+  return map.isProjectedPermutation() && aliases == 1 ? fill : nullptr;
+}
+
+/// A loop around whole-buffer ops stays on the host, and launches them in turn.
+bool isThreadLoop(Operation *op) {
+  return isa<scf::ParallelOp, scf::ForallOp>(op) && op->getNumResults() == 0 &&
+         !op->walk([](Operation *inner) {
+              return isa<linalg::LinalgOp, GemmOp, memref::AllocOp>(inner) ? WalkResult::interrupt()
+                                                                           : WalkResult::advance();
+            }).wasInterrupted();
+}
+
+bool runsOnDevice(Operation *op) {
+  if (auto store = dyn_cast<memref::StoreOp>(op))
+    return !isOnStack(store.getMemRef());
+  return isa<linalg::LinalgOp, GemmOp>(op) || isThreadLoop(op);
+}
+
+LogicalResult checkHostOp(Operation *op) {
+  // The kernels count on every base address being aligned.
+  if (isa<memref::ViewOp>(op))
+    return op->emitError("cannot lower 'memref.view' for the GPU");
+  bool accesses = hasEffect<MemoryEffects::Read>(op) || hasEffect<MemoryEffects::Write>(op) ||
+                  isa<memref::ReshapeOp, memref::GenericAtomicRMWOp>(op);
+  if (accesses && llvm::any_of(op->getOperands(), [](Value operand) {
+        return isa<BaseMemRefType>(operand.getType()) && !isOnStack(operand);
+      }))
+    return op->emitError() << "cannot lower '" << op->getName()
+                           << "' for the GPU: it would read device memory from the host";
+  return success();
+}
+
+LogicalResult checkDeviceOp(Operation *op) {
+  auto checkOperands = [&](Operation *inner) -> WalkResult {
+    for (Value operand : inner->getOperands()) {
+      if (isa<UnrankedMemRefType>(operand.getType()))
+        return op->emitError("a kernel cannot use an unranked memref");
+      if (isOnStack(operand) && !op->isAncestor(rootOf(operand).getDefiningOp()))
+        return op->emitError("a kernel cannot use memory on the host's stack");
+    }
+    return WalkResult::advance();
+  };
+  return failure(op->walk(checkOperands).wasInterrupted());
+}
+
+class Launcher {
+public:
+  Launcher(ModuleOp module, const Target &target, const GpuLoweringOptions &options)
+      : module(module), target(target), symbols(module), runtime(module), library(target, options) {
+  }
+
+  LogicalResult run() {
+    for (auto function : llvm::to_vector(module.getOps<func::FuncOp>()))
+      if (function->hasAttr("llvm.emit_c_interface") && failed(lower(function)))
+        return failure();
+    if (failed(library.compile(module)))
+      return failure();
+    for (const auto &[symbol, kernel] : library.getKernels())
+      runtime.embedKernel(symbol, kernel.ptx);
+    for (GemmOp gemm : generated)
+      gemm.erase();
+    return success();
+  }
+
+private:
+  LogicalResult lower(func::FuncOp function) {
+    moveDeallocationListsToStack(function);
+    if (function.walk([&](memref::GetGlobalOp op) -> WalkResult { return upload(op, function); })
+            .wasInterrupted())
+      return failure();
+
+    llvm::SetVector<Operation *> work;
+    WalkResult walk = function.walk<WalkOrder::PreOrder>([&](Operation *op) -> WalkResult {
+      if (!runsOnDevice(op))
+        return checkHostOp(op);
+      work.insert(op);
+      return failed(checkDeviceOp(op)) ? WalkResult::interrupt() : WalkResult::skip();
+    });
+    if (walk.wasInterrupted())
+      return failure();
+
+    // Last to first, so that a reduction still finds its fill.
+    while (!work.empty()) {
+      Operation *op = work.pop_back_val();
+      if (auto gemm = dyn_cast<GemmOp>(op)) {
+        lower(gemm);
+        continue;
+      }
+      launch(schedule(op, work), op);
+      op->erase();
+    }
+    return success();
+  }
+
+  LogicalResult upload(memref::GetGlobalOp op, func::FuncOp function) {
+    auto global = symbols.lookup<memref::GlobalOp>(op.getName());
+    if (!global.getConstantInitValue())
+      return op.emitError() << "cannot lower '" << op.getName()
+                            << "' for the GPU: only constant globals are copied to the device";
+    runtime.moveBefore(&function.front().front());
+    op.replaceAllUsesWith(runtime.constant(runtime.clone(*op)->getResult(0)));
+    op.erase();
+    return success();
+  }
+
+  OutlinedKernel schedule(Operation *op, llvm::SetVector<Operation *> &earlier) {
+    auto structured = dyn_cast<linalg::LinalgOp>(op);
+    if (!structured)
+      return isThreadLoop(op) ? scheduleParallelLoop(op) : scheduleAlone(op);
+    LoopNest nest(structured);
+    if (nest.serial.empty())
+      return scheduleElementwise(nest, target);
+    Value initial;
+    if (linalg::FillOp fill = findInitialFill(structured)) {
+      initial = fill.value();
+      earlier.remove(fill);
+      fill.erase();
+    }
+    return scheduleReduction(nest, initial, target);
+  }
+
+  void launch(OutlinedKernel kernel, Operation *op) {
+    IndexBuilder b(op->getLoc(), op);
+    b.when(b.less(b.index(0), kernel.blocks), [&] {
+      auto code = std::make_shared<OwningOpRef<ModuleOp>>(std::move(kernel.code));
+      auto build = [code](OpBuilder &into) {
+        for (Operation &part : *(*code)->getBody())
+          into.clone(part);
+      };
+      std::string symbol = library.add(kernel.name, op->getLoc(), build, library.launchesEarly());
+      runtime.moveBefore(&*b.getInsertionPoint());
+      runtime.launch(symbol, {.threads = kernel.threads, .dependent = library.launchesEarly()},
+                     kernel.blocks, kernel.arguments);
+    });
+  }
+
+  void lower(GemmOp gemm) {
+    runtime.moveBefore(gemm);
+    if (gemm.getKernel().getConfig().family == Family::Extern) {
+      runtime.blasGemm(gemm);
+      gemm.erase();
+      return;
+    }
+    GemmKernels kernels = generateKernels(gemm, target, library.launchesEarly());
+    SmallVector<Value> buffers = gemm->getOperands();
+    for (int64_t bytes : kernels.scratchBytes)
+      buffers.push_back(
+          memref::AllocOp::create(runtime, MemRefType::get(bytes, runtime.getI8Type())));
+    for (const KernelCall &call : kernels.calls)
+      runtime.launch(library.add(call.name, gemm.getLoc(), call.build, /*addWait=*/false),
+                     call.shape, call.arguments, buffers);
+    for (Value scratch : ArrayRef(buffers).drop_front(gemm->getNumOperands()))
+      memref::DeallocOp::create(runtime, scratch);
+    generated.push_back(gemm);
+  }
+
+  ModuleOp module;
+  const Target &target;
+  SymbolTable symbols;
+  RuntimeCalls runtime;
+  KernelLibrary library;
+  /// Their kernels read them until they are compiled.
+  SmallVector<GemmOp> generated;
+};
+
+struct LaunchKernels : PassWrapper<LaunchKernels, OperationPass<ModuleOp>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(LaunchKernels)
+
+  explicit LaunchKernels(GpuLoweringOptions options) : options(std::move(options)) {}
+
+  StringRef getArgument() const override { return "ah-launch-kernels"; }
+
+  void getDependentDialects(DialectRegistry &registry) const override {
+    insertLoweringDialects(registry);
+  }
+
+  void runOnOperation() override {
+    FailureOr<const Target *> target = resolveTarget(getOperation(), options.target);
+    if (failed(target))
+      return signalPassFailure();
+    if ((*target)->isCpu()) {
+      emitError(getOperation().getLoc(), "the target is cpu; use --ah-lower-to-cpu");
+      return signalPassFailure();
+    }
+    if (failed(Launcher(getOperation(), **target, options).run()))
+      signalPassFailure();
+  }
+
+  GpuLoweringOptions options;
+};
+
+} // namespace
+
+std::unique_ptr<Pass> createLaunchKernelsPass(const GpuLoweringOptions &options) {
+  return std::make_unique<LaunchKernels>(options);
+}
+
+} // namespace ah

@@ -1,0 +1,1 @@
+ah_library(AHPipelines USES AHCodegen)

@@ -1,0 +1,404 @@
+"""Both lowerings against NumPy. The GPU's host code and kernels run on an emulator."""
+
+import math
+import re
+import subprocess
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+from lowered_module import LoweredModule
+
+DTYPES = {"f16": "f2", "f32": "f4", "f64": "f8", "i8": "i1", "i32": "i4", "i64": "i8"}
+CASES = {}
+
+
+@dataclass
+class Case:
+    source: str
+    arguments: list
+    expect: object
+    launches: int | None
+    rtol: float
+
+
+def case(name, arguments, results, body, expect, launches=1, rtol=0.0, kind="tensor"):
+    """Types are written as `3x?5xf32`, where `?5` is a dynamic size that is 5 in the test.
+
+    In `body` the arguments are %a, %b..., of types A, B..., and R is the first result's type. %e is
+    an empty R if that is static. The last line defines %r.
+    """
+    spell = lambda type: f"{kind}<{re.sub(r'[?][0-9]+', '?', type)}>"  # noqa: E731
+    names = dict(zip("ABCD", map(spell, arguments), strict=False))
+    signature = ", ".join(f"%{name.lower()}: {type}" for name, type in names.items())
+    returned = ", ".join(map(spell, results))
+    if results:
+        names["R"] = spell(results[0])
+        body = body if "?" in results[0] else "%e = tensor.empty() : R\n" + body
+    if "return" not in body:
+        body += "\nreturn %r : R" if results else "\nreturn"
+    body = re.sub(r"\b[ABCDR]\b", lambda match: names[match[0]], body)
+    source = f"func.func @{name}({signature}) -> ({returned}) {{\n{body}\n}}\n"
+    CASES[name] = Case(source, arguments, expect, launches, rtol)
+
+
+def generic(loops, maps, inputs, body, out="%e : R"):
+    """`loops` names the loops, with capitals for reductions; `maps` are separated by `|`."""
+    dims = ", ".join(loops.lower())
+    spelled = ", ".join(f"affine_map<({dims}) -> ({map})>" for map in maps.split("|"))
+    kinds = ", ".join('"reduction"' if loop.isupper() else '"parallel"' for loop in loops)
+    return (
+        f"%r = linalg.generic {{indexing_maps = [{spelled}], iterator_types = [{kinds}]}} "
+        f"ins({inputs}) outs({out}) {{ {body} }} -> R"
+    )
+
+
+def filled(value, type):
+    return (
+        f"%v = arith.constant {value} : {type}\n"
+        f"%f = linalg.fill ins(%v : {type}) outs(%e : R) -> R\n"
+    )
+
+
+def add_elementwise_cases():
+    for index, shape in enumerate(["", "1x", "64x128x", "37x197x", "?37x?197x", "?0x?3x", "?9x512x"]):
+        case(
+            f"cast{index}",
+            [f"{shape}i8"],
+            [f"{shape}f16"],
+            "%r = arith.sitofp %a : A to R",
+            lambda a: a.astype("f2"),
+            launches=0 if "?0" in shape else 1,
+        )
+    case("unrolled", ["1100x1001xf64"], ["1100x1001xf64"], "%r = arith.negf %a : A", np.negative)
+    for columns in [197, 256, 20]:
+        body = "^bb0(%x: f16, %y: f16, %z: f32, %o: f32): %s = arith.addf %x, %y : f16 "
+        body += "%w = arith.extf %s : f16 to f32 %p = arith.mulf %w, %z : f32 linalg.yield %p : f32"
+        case(
+            f"broadcast{columns}",
+            [f"133x{columns}xf16", f"{columns}xf16", "133xf32"],
+            [f"133x{columns}xf32"],
+            generic("ij", "i, j|j|i|i, j", "%a, %b, %c : A, B, C", body),
+            lambda a, b, c: (a + b) * c[:, None],
+        )
+    for index, source in enumerate(["67x61", "?67x?61"]):
+        case(
+            f"pad{index}",
+            [f"{source}xf16"],
+            ["?70x?72xf16" if "?" in source else "70x72xf16"],
+            "%v = arith.constant 2.0 : f16 %r = tensor.pad %a low[1, 3] high[2, 8] "
+            "{ ^bb0(%i: index, %j: index): tensor.yield %v : f16 } : A to R",
+            lambda a: np.pad(a, [(1, 2), (3, 8)], constant_values=2),
+        )
+    for column in [0, 3, 4, 8]:
+        case(
+            f"slice{column}",
+            ["70x96xf16"],
+            ["64x80xf16"],
+            f"%r = tensor.extract_slice %a[2, {column}] [64, 80] [1, 1] : A to R",
+            lambda a, column=column: a[2:66, column : column + 80],
+        )
+    for index, (shape, order) in enumerate(
+        [("3x70x130", [0, 2, 1]), ("20x5x33", [2, 1, 0]), ("7x9x64", [1, 0, 2]), ("2x3x5", [2, 0, 1])]
+    ):
+        sizes = shape.split("x")
+        for type in ["f16", "f64"]:
+            case(
+                f"transpose{index}{type}",
+                [f"{shape}x{type}"],
+                ["x".join([*(sizes[dim] for dim in order), type])],
+                f"%r = linalg.transpose ins(%a : A) outs(%e : R) permutation = {order}",
+                lambda a, order=order: a.transpose(order),
+            )
+    body = "^bb0(%x: f32, %y: f32, %o: f32): %s = arith.subf %x, %y : f32 linalg.yield %s : f32"
+    case(
+        "transposed_difference",
+        ["?70x?9xf32", "?9x?70xf32"],
+        ["?9x?70xf32"],
+        generic("ij", "j, i|i, j|i, j", "%a, %b : A, B", body, out="%b : B"),
+        lambda a, b: a.T - b,
+    )
+    case(
+        "concat",
+        ["3x5xf32", "3x8xf32"],
+        ["3x13xf32"],
+        "%r = tensor.concat dim(1) %a, %b : (A, B) -> R",
+        lambda a, b: np.hstack([a, b]),
+        launches=2,
+    )
+
+
+def add_reduction_cases():
+    shapes = ["9x197", "5x768", "3x9001", "2x16384", "300x64", "41x3", "7x1032", "9000x4"]
+    for index, shape in enumerate(shapes):
+        for axis in [0, 1]:
+            type = ["f32", "f64", "i32"][(index + axis) % 3]
+            zero, add = ("1", "addi") if type == "i32" else ("1.0", "addf")
+            case(
+                f"sum{index}_{axis}",
+                [f"{shape}x{type}"],
+                [f"{shape.split('x')[1 - axis]}x{type}"],
+                filled(zero, type)
+                + f"%r = linalg.reduce {{arith.{add}}} ins(%a : A) outs(%f : R) dimensions = [{axis}]",
+                lambda a, axis=axis: a.sum(axis, dtype=a.dtype) + 1,
+            )
+    case(
+        "maximum",
+        ["31x40x8xf16"],
+        ["f16"],
+        filled("0xFC00", "f16")
+        + "%r = linalg.reduce {arith.maximumf} ins(%a : A) outs(%f : R) dimensions = [0, 1, 2]",
+        np.max,
+    )
+    for index, shape in enumerate(["?5x?777", "?5x?0"]):
+        case(
+            f"sum_onto_argument{index}",
+            [f"{shape}xf32", "?5xf32"],
+            ["?5xf32"],
+            "%r = linalg.reduce {arith.addf} ins(%a : A) outs(%b : B) dimensions = [1]",
+            lambda a, b: a.sum(1) + b,
+            launches=2,
+        )
+    body = "^bb0(%x: f32, %o: f32): %s = arith.subf %x, %o : f32 linalg.yield %s : f32"
+    case(
+        "ordered",
+        ["3x101xf32"],
+        ["3xf32"],
+        filled("0.0", "f32") + generic("iJ", "i, j|i", "%a : A", body, out="%f : R"),
+        lambda a: a[:, ::2].sum(1) - a[:, 1::2].sum(1),
+    )
+    body = "^bb0(%x: f32, %y: f32, %o: f32): %p = arith.mulf %x, %y : f32 "
+    body += "%s = arith.addf %p, %o : f32 linalg.yield %s : f32"
+    case(
+        "overlapping_writes",
+        ["9xf32", "4xf32"],
+        ["12xf32"],
+        filled("0.0", "f32") + generic("iJ", "i|j|i + j", "%a, %b : A, B", body, out="%f : R"),
+        np.convolve,
+        launches=2,
+    )
+    case(
+        "matmul",
+        ["130x37xf32", "37x70xf32"],
+        ["130x70xf32"],
+        filled("0.0", "f32") + "%r = linalg.matmul ins(%a, %b : A, B) outs(%f : R) -> R",
+        np.matmul,
+    )
+    for axis in [0, 1]:
+        case(
+            f"softmax{axis}",
+            ["6x197xf32"],
+            ["6x197xf32"],
+            f"%r = linalg.softmax dimension({axis}) ins(%a : A) outs(%e : R) -> R",
+            lambda a, axis=axis: np.exp(a) / np.exp(a).sum(axis, keepdims=True),
+            launches=3,
+            rtol=2e-6,
+        )
+
+
+def add_gemm_cases():
+    def gemm(kernel, attributes, epilogue, operands="%a, %b : A, B", inputs=""):
+        return (
+            f"%r = ah.gemm <{kernel}> ins({operands}) {inputs} outs(%e : R) "
+            f"attributes {{{attributes}}} {{ {epilogue} }} -> R"
+        )
+
+    identity = "^bb0(%s: f32): ah.yield %s : f32"
+    narrow = "^bb0(%s: f32): %n = arith.truncf %s : f32 to f16 ah.yield %n : f16"
+    biased = "^bb0(%s: f32, %x: f32): %n = arith.addf %s, %x : f32 ah.yield %n : f32"
+    bias = {"inputs": "inputs(%c : C)", "epilogue": biased}
+    bias_map = "input_maps = [affine_map<(m, n) -> (n)>]"
+    case(
+        "gemm_narrowed",
+        ["3x11x9xf16", "11x13xf16"],
+        ["3x9x13xf16"],
+        gemm("extern", "lhs_transposed", narrow),
+        lambda a, b: a.transpose(0, 2, 1) @ b,
+    )
+    case(
+        "gemm_mixed",
+        ["9x11xf16", "13x11xi8", "13xf32"],
+        ["9x13xf32"],
+        gemm("extern", f"rhs_transposed, rhs_unsigned, {bias_map}", **bias),
+        lambda a, b, c: a.astype("f4") @ b.view("u1").T + c,
+        launches=3,
+    )
+    case(
+        "gemm_without_k",
+        ["9x0xf16", "0x13xf16", "13xf32"],
+        ["9x13xf32"],
+        gemm("extern", bias_map, **bias),
+        lambda a, b, c: np.tile(c, (9, 1)),
+    )
+    for step in [1, 2]:
+        case(
+            f"gemm_of_slice{step}",
+            ["10x30xf32", "11x13xf32"],
+            ["9x13xf32"],
+            f"%w = tensor.extract_slice %a[1, 3] [9, 11] [1, {step}] : A to tensor<9x11xf32>\n"
+            + gemm("extern", "", identity, operands="%w, %b : tensor<9x11xf32>, B"),
+            lambda a, b, step=step: a[1:, 3::step][:, :11] @ b,
+            launches=step,
+        )
+    case(
+        "gemm_tiled",
+        ["2x9x11xf16", "2x13x11xi8"],
+        ["2x9x13xf32"],
+        gemm("loops_m4_n8_k4", "rhs_transposed", identity),
+        lambda a, b: a.astype("f4") @ b.transpose(0, 2, 1),
+        launches=None,
+    )
+
+
+def add_function_cases():
+    case(
+        "results",
+        ["4x6xf32"],
+        ["24xf32", "4x6xf32", "4x6xf32"],
+        "%n = arith.negf %a : A %r = tensor.collapse_shape %n [[0, 1]] : A into R\n"
+        "return %r, %n, %a : R, A, A",
+        lambda a: (-a.ravel(), -a, a),
+        launches=3,
+    )
+    case(
+        "constants",
+        ["3xf32"],
+        ["3xf32"],
+        "%w = arith.constant dense<[1.0, 2.0, 4.0]> : A %m = arith.mulf %a, %w : A\n"
+        "%i = arith.constant 1 : index %v = arith.constant 7.0 : f32\n"
+        "%r = tensor.insert %v into %m[%i] : A",
+        lambda a: np.array([a[0], 7, 4 * a[2]], "f4"),
+        launches=2,
+    )
+    case(
+        "loop",
+        ["5x5xf32"],
+        ["5x5xf32"],
+        """%c0 = arith.constant 0 : index %c1 = arith.constant 1 : index %c3 = arith.constant 3 : index
+        %p:2 = scf.for %i = %c0 to %c3 step %c1 iter_args(%x = %a, %y = %a) -> (A, A) {
+          %t = linalg.transpose ins(%x : A) outs(%e : A) permutation = [1, 0]
+          %s = arith.addf %t, %y : A
+          scf.yield %s, %x : A, A
+        }
+        %r = arith.subf %p#0, %p#1 : A""",
+        lambda a: (((a.T + a).T + a).T + a.T + a) - ((a.T + a).T + a),
+        launches=-1,
+    )
+    case(
+        "bfloat",
+        ["50xf32"],
+        ["50xf32"],
+        "%n = arith.truncf %a : A to tensor<50xbf16> %m = arith.mulf %n, %n : tensor<50xbf16>\n"
+        "%r = arith.extf %m : tensor<50xbf16> to R",
+        np.square,
+    )
+    case(
+        "atomic",
+        ["?37x?29xi64", "1xi64"],
+        [],
+        """%c0 = arith.constant 0 : index %c1 = arith.constant 1 : index %c2 = arith.constant 2 : index
+        %m = memref.dim %a, %c0 : A %n = memref.dim %a, %c1 : A
+        scf.parallel (%i, %j) = (%c1, %c0) to (%m, %n) step (%c1, %c2) {
+          %x = memref.load %a[%i, %j] : A
+          %old = memref.atomic_rmw addi %x, %b[%c0] : (i64, B) -> i64
+        }""",
+        lambda a, b: (a, b + a[1:, ::2].sum()),
+        kind="memref",
+    )
+
+
+# Each function with its largest relative error.
+MATH = {
+    "exp": (np.exp, 4e-7),
+    "exp2": (np.exp2, 4e-7),
+    "erf": (np.vectorize(math.erf), 4e-7),
+    "tanh": (np.tanh, 4e-7),
+    "rsqrt": (lambda x: 1 / np.sqrt(x), 4e-7),
+    "log": (np.log, 4e-7),
+    "log2": (np.log2, 4e-7),
+    "log10": (np.log10, 4e-7),
+    "sin": (np.sin, 6e-7),
+    "cos": (np.cos, 6e-7),
+}
+
+add_elementwise_cases()
+add_reduction_cases()
+add_gemm_cases()
+add_function_cases()
+
+
+def math_source():
+    type = "tensor<?xf32>"
+    unary = "".join(
+        f"func.func @math_{name}(%x: {type}) -> {type} "
+        f"{{ %r = math.{name} %x : {type} return %r : {type} }}\n"
+        for name in MATH
+    )
+    return (
+        f"{unary}func.func @math_powf(%x: {type}, %y: {type}) -> {type} "
+        f"{{ %r = math.powf %x, %y : {type} return %r : {type} }}\n"
+    )
+
+
+@pytest.fixture(scope="module", params=["cpu", "gpu"])
+def lowered(request, prefix, tmp_path_factory):
+    on_gpu = request.param == "gpu"
+    sources = [c.source for c in CASES.values() if c.launches is not None or not on_gpu]
+    text = subprocess.run(
+        [prefix / "bin/ah-opt", "--ah-lower-to-gpu=keep-kernels" if on_gpu else "--ah-lower-to-cpu"],
+        input="".join(sources) + math_source(),
+        stdout=subprocess.PIPE,
+        text=True,
+        check=True,
+    ).stdout
+    module = LoweredModule(text, tmp_path_factory.mktemp(request.param))
+    module.on_gpu = on_gpu
+    return module
+
+
+def small_integers(type, random):
+    """Sums of these are exact in any order."""
+    *shape, element = type.replace("?", "").split("x")
+    return random.integers(-8, 9, [int(size) for size in shape]).astype(DTYPES[element])
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_values(lowered, name):
+    spec = CASES[name]
+    if lowered.on_gpu and spec.launches is None:
+        pytest.skip("a kernel for the CPU")
+    random = np.random.default_rng(0)
+    arguments = [small_integers(type, random) for type in spec.arguments]
+    expected = spec.expect(*arguments)
+    expected = [np.asarray(e) for e in (expected if isinstance(expected, tuple) else [expected])]
+    in_place = "memref<" in spec.source
+
+    before = lowered.counter("launches")
+    after, results = lowered.call(name, arguments, [] if in_place else expected)
+    for got, want in zip(after + results, expected if in_place else arguments + expected, strict=True):
+        np.testing.assert_allclose(got, want, rtol=spec.rtol, equal_nan=False)
+    if lowered.on_gpu and spec.launches >= 0:
+        assert lowered.counter("launches") - before == spec.launches
+
+
+SPECIAL = [0, 1, 1e-40, 1e-30, 0.6, 88.7, 89, 104, 4096.5, 1e5, np.inf, np.nan]
+
+
+@pytest.mark.parametrize("name", MATH)
+def test_math_is_accurate(lowered, name):
+    function, rtol = MATH[name]
+    x = np.concatenate([np.linspace(0, 6, 6000), np.geomspace(1e-6, 87, 2000), SPECIAL]).astype("f4")
+    x = np.concatenate([x, -x])
+    with np.errstate(all="ignore"):
+        expected = function(x.astype("f8")).astype("f4")
+    _, (got,) = lowered.call(f"math_{name}", [x], [x])
+    np.testing.assert_allclose(got, expected, rtol=rtol, atol=rtol if name in ("sin", "cos") else 1e-44)
+
+
+def test_powers_of_any_sign(lowered):
+    values = np.array([0, 0.5, 1, 2, 3, 2.5, 7, np.inf, np.nan], "f4")
+    x, y = (grid.ravel() for grid in np.meshgrid(*2 * [np.concatenate([values, -values])]))
+    with np.errstate(all="ignore"):
+        expected = np.power(x.astype("f8"), y).astype("f4")
+    _, (got,) = lowered.call("math_powf", [x, y], [x])
+    np.testing.assert_allclose(got, expected, rtol=2e-6)
