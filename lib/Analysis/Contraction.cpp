@@ -336,8 +336,8 @@ Expected<Contraction> matchContraction(Operation *op, MatchOptions options) {
                           .output = plan->output,
                           .replaced = {op}};
   startEpilogue(contraction, plan->rhs.scales);
-  if (options.fuseConsumers && contraction.onTensors())
-    fuseConsumers(contraction);
+  if (contraction.onTensors())
+    fuseConsumers(contraction, options.fuse);
   for (const Term &element : elementsOf(contraction.epilogue))
     contraction.inputs.push_back(inputOf(element, contraction.axes));
   contraction.problem = problemOf(contraction, plan->rhs.isUnsigned, options.allowTf32);

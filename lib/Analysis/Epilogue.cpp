@@ -136,10 +136,13 @@ private:
 
 } // namespace
 
-void fuseConsumers(Contraction &contraction) {
+void fuseConsumers(Contraction &contraction, Fuse fuse) {
+  Term product = contraction.epilogue;
   Fusion fusion(contraction);
   while (fusion.ops.size() < kMaxFusedOps && fusion.grow()) {
-    if (Term result = fusion.result()) {
+    Term result = fusion.result();
+    if (result && (fuse == Fuse::Elementwise ||
+                   (result->is<arith::TruncFOp>() && result->operands[0] == product))) {
       contraction.epilogue = result;
       contraction.replaced = fusion.ops;
     }

@@ -16,7 +16,7 @@ Term asEpilogueTerm(const Term &term, const Axes &axes);
 Operand inputOf(const Term &element, const Axes &axes);
 
 /// Extends the epilogue over the longest run of elementwise users that leaves one value live.
-void fuseConsumers(Contraction &contraction);
+void fuseConsumers(Contraction &contraction, Fuse fuse);
 
 } // namespace ah
 

@@ -45,7 +45,7 @@ mlir::FailureOr<Answer> pickKernel(const Decider &decider, const Contraction &co
 
 /// What would align the product, and which of the copies would be free.
 Padding paddingOf(const Contraction &contraction);
-/// `pad_mm`, for a dense product that was matched without its consumers.
+/// `pad_mm`, for a dense product that was matched with `Fuse::Truncation`.
 mlir::LogicalResult decidePadding(Decider &decider, Contraction &contraction);
 
 /// Whether the op is in a variant of `pad_mm`, and so has been decided on.

@@ -105,15 +105,26 @@ struct PaddedProduct {
     Value rhs = read(contraction.rhs, padding.prepaddedRhs);
     Operation *product = multiply(lhs, rhs, accumulator());
     rewriter.inheritAttributes(product);
+    Value result = truncated(product->getResult(0));
 
     Shape shape = contraction.axes.shape(contraction.output.order);
     if (shape == shapeOf(contraction.output))
-      return product->getResult(0);
+      return result;
     SmallVector<OpFoldResult> zeros(shape.size(), rewriter.getIndexAttr(0));
     SmallVector<OpFoldResult> ones(shape.size(), rewriter.getIndexAttr(1));
-    return tensor::ExtractSliceOp::create(rewriter, product->getResult(0), zeros,
-                                          getAsIndexOpFoldResult(rewriter.getContext(), shape),
-                                          ones);
+    return tensor::ExtractSliceOp::create(
+        rewriter, result, zeros, getAsIndexOpFoldResult(rewriter.getContext(), shape), ones);
+  }
+
+  /// A final truncation comes before the slice, so that it can still fuse into the product.
+  Value truncated(Value product) {
+    if (contraction.replaced.size() == 1)
+      return product;
+    Scalar truncation = *contraction.epilogue;
+    truncation.operands = {elementTerm(View{product})};
+    Shape shape = shapeOf(contraction.output);
+    return rewriter.tabulate(std::make_shared<Scalar>(truncation), shape, product,
+                             rewriter.getMultiDimIdentityMap(shape.size()));
   }
 
   Shape shapeOf(const Operand &operand) const {
@@ -188,8 +199,9 @@ static uint64_t addedBytes(const Contraction &contraction, const Padding &paddin
   uint64_t bytes = 0;
   for (const Operand *operand : {&contraction.lhs, &contraction.rhs, &contraction.output}) {
     Shape padded = paddedShape(contraction.axes, operand->order, padding);
+    Term element = operand == &contraction.output ? contraction.epilogue : operand->value;
     if (padded != contraction.axes.shape(operand->order))
-      bytes += llvm::product_of(padded) * operand->value->type.getIntOrFloatBitWidth() / 8;
+      bytes += llvm::product_of(padded) * element->type.getIntOrFloatBitWidth() / 8;
   }
   return bytes;
 }

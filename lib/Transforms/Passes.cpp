@@ -39,7 +39,7 @@ template <typename Derived>
 class DecisionPass : public PassWrapper<Derived, OperationPass<>> {
 public:
   using Base = DecisionPass;
-  static constexpr bool kFusesConsumers = true;
+  static constexpr Fuse kFuse = Fuse::Elementwise;
   static constexpr bool kVisitsPaddingVariants = false;
 
   explicit DecisionPass(const DecisionOptions &options, std::shared_ptr<Shared> shared = {},
@@ -102,8 +102,7 @@ private:
       decider.target = *resolveTarget(op, options.target);
       if (failed(checkChoiceName(decider.forced(op), op->getLoc())))
         return failure();
-      llvm::Expected<Contraction> match =
-          matchContraction(op, {options.allowTf32, Derived::kFusesConsumers});
+      llvm::Expected<Contraction> match = matchContraction(op, {options.allowTf32, Derived::kFuse});
       if (!match)
         decider.leaveAlone(op, toString(match.takeError()));
       else if (failed(Derived::decide(decider, *match)))
@@ -137,7 +136,7 @@ struct PadMMPass : DecisionPass<PadMMPass> {
   using Base::Base;
   static constexpr StringLiteral kArgument = "ah-pad-mm";
   static constexpr StringLiteral kDescription = "Pad unaligned matrix products where that pays";
-  static constexpr bool kFusesConsumers = false;
+  static constexpr Fuse kFuse = Fuse::Truncation;
 
   static LogicalResult decide(Decider &decider, Contraction &contraction) {
     return decidePadding(decider, contraction);

@@ -190,6 +190,11 @@ void Rewriter::replaceWithVariants(const Question &question, StringRef backend,
     InsertionGuard guard(*this);
     arguments.map(inputs, createBlock(&region, {}, inputs.getTypes(), locations)->getArguments());
     YieldOp::create(*this, build(index));
+    if (index == variants.getSelected())
+      continue;
+    for (Operation &op : region.front())
+      for (StringRef name : {AHDialect::kDecisionAttr, AHDialect::kFeaturesAttr})
+        op.removeDiscardableAttr(name);
   }
   replaceWith(variants.getResult(0));
 }

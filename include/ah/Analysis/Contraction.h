@@ -43,10 +43,12 @@ struct Contraction {
   bool rhsTransposed() const { return rhs.order.back() == Axis::K; }
 };
 
+/// Which of the ops that follow a contraction become part of its epilogue.
+enum class Fuse : uint8_t { Truncation, Elementwise };
+
 struct MatchOptions {
   bool allowTf32 = false;
-  /// Whether the elementwise ops that follow become part of the epilogue.
-  bool fuseConsumers = true;
+  Fuse fuse = Fuse::Elementwise;
 };
 
 /// Whether the op reduces over a product, so that a user would expect to hear why it is not
