@@ -82,7 +82,6 @@ KernelDraft::KernelDraft(Location loc, Value blocks, int threads)
       kernel{.code = ModuleOp::create(loc), .blocks = blocks, .threads = threads} {
   setInsertionPointToStart(kernel.code->getBody());
   auto function = func::FuncOp::create(*this, "kernel", getFunctionType({}, {}));
-  function->setAttr(NVVM::NVVMDialect::getKernelFuncAttrName(), getUnitAttr());
   function->setAttr(NVVM::NVVMDialect::getMaxntidAttrName(), getDenseI32ArrayAttr({threads, 1, 1}));
   body = function.addEntryBlock();
   setInsertionPointToStart(body);

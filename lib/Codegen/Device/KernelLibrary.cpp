@@ -69,6 +69,9 @@ llvm::Expected<OwningOpRef<gpu::GPUModuleOp>> buildNvvm(const Kernel &kernel) {
                                         populateNVVMToLLVMConversionPatterns(patterns);
                                       }))
     return unsupported(left);
+  // Only an `llvm.func` may carry this.
+  SymbolTable::lookupSymbolIn(*module, kernel.symbol)
+      ->setAttr(NVVM::NVVMDialect::getKernelFuncAttrName(), b.getUnitAttr());
   return module;
 }
 
