@@ -8,3 +8,10 @@ foreach(layer ${layers})
   target_link_libraries(${layer}Tests PRIVATE AH${layer} AHStaticMLIR GTest::gtest_main)
   set_target_properties(${layer}Tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/unit)
 endforeach()
+
+# A libcuda.so.1 without a GPU behind it. The programs find it through LD_LIBRARY_PATH.
+add_library(FakeDriver SHARED support/FakeDriver.cpp)
+target_include_directories(FakeDriver PUBLIC support)
+set_target_properties(FakeDriver PROPERTIES OUTPUT_NAME cuda SOVERSION 1
+                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/fake-driver)
+target_link_libraries(RuntimeTests PRIVATE FakeDriver)

@@ -17,3 +17,4 @@ function(ah_program name entry)
 endfunction()
 
 ah_program(ah-opt ahOptMain)
+ah_program(ah-runner ahRunnerMain)

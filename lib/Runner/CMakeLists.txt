@@ -1,0 +1,1 @@
+ah_library(AHRunner USES AHPipelines AHRuntime)

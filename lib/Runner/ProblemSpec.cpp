@@ -1,0 +1,136 @@
+#include "ah/Runner/ProblemSpec.h"
+
+#include "ah/Runner/Failure.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace ah::runner {
+
+using llvm::StringRef;
+
+// In the order of `Epilogue`.
+constexpr std::array<llvm::StringLiteral, 5> kEpilogues = {"none", "init", "bias", "scale",
+                                                           "bias_gelu"};
+// By two bits: the left operand is transposed, and the right.
+constexpr std::array<llvm::StringLiteral, 4> kLayouts = {"nn", "nt", "tn", "tt"};
+// In the order of `ElementType`.
+constexpr std::array<llvm::StringLiteral, 5> kTypes = {"f16", "bf16", "f32", "i8", "u8"};
+constexpr std::array<std::pair<llvm::StringLiteral, bool ProblemSpec::*>, 4> kFlags = {{
+    {"immutable", &ProblemSpec::immutable},
+    {"tf32", &ProblemSpec::tf32},
+    {"prepad_lhs", &ProblemSpec::prepadLhs},
+    {"prepad_rhs", &ProblemSpec::prepadRhs},
+}};
+
+namespace {
+
+/// The `key=value` pairs of a spec, each of which is taken once.
+class Fields {
+public:
+  explicit Fields(StringRef text) : text(text) {
+    for (StringRef pair : llvm::split(text, ',')) {
+      auto [key, value] = pair.split('=');
+      if (!values.try_emplace(key.trim(), value.trim()).second)
+        reject("'" + key.trim() + "' is given twice");
+    }
+  }
+
+  int64_t size(StringRef key, std::optional<int64_t> fallback = std::nullopt) {
+    std::optional<StringRef> value = take(key);
+    uint32_t number = 0;
+    if (!value && fallback)
+      return *fallback;
+    if (!value || value->getAsInteger(10, number))
+      reject(key + " must be a whole number below 2^32");
+    return number;
+  }
+
+  template <typename T>
+  T oneOf(StringRef key, llvm::ArrayRef<llvm::StringLiteral> names, T fallback) {
+    std::optional<StringRef> value = take(key);
+    if (!value)
+      return fallback;
+    const auto *found = llvm::find(names, *value);
+    if (found == names.end())
+      reject(key + " must be one of " + llvm::join(names, ", "));
+    return static_cast<T>(found - names.begin());
+  }
+
+  void finish() const {
+    if (!values.empty())
+      reject("'" + values.begin()->first() + "' is not a key");
+  }
+
+  [[noreturn]] void reject(const llvm::Twine &why) const {
+    throw Failure("bad problem '" + text + "': " + why);
+  }
+
+private:
+  std::optional<StringRef> take(StringRef key) {
+    auto found = values.find(key);
+    if (found == values.end())
+      return std::nullopt;
+    StringRef value = found->second;
+    values.erase(found);
+    return value;
+  }
+
+  StringRef text;
+  llvm::StringMap<StringRef> values;
+};
+
+} // namespace
+
+ProblemSpec ProblemSpec::parse(std::string_view text) {
+  Fields fields(text);
+  ProblemSpec spec{fields.size("batch", 1), fields.size("m"), fields.size("k"), fields.size("n")};
+  auto floats = llvm::ArrayRef(kTypes).take_front(3);
+  spec.lhs = fields.oneOf("lhs", floats, ElementType::F16);
+  spec.rhs = fields.oneOf("rhs", kTypes, spec.lhs);
+  spec.result = fields.oneOf("result", floats, spec.lhs);
+  int layout = fields.oneOf("layout", kLayouts, isInteger(spec.rhs) ? 1 : 0);
+  spec.lhsTransposed = layout / 2 == 1;
+  spec.rhsTransposed = layout % 2 == 1;
+  spec.epilogue = fields.oneOf("epilogue", kEpilogues, Epilogue::None);
+  for (auto [key, flag] : kFlags)
+    spec.*flag = fields.oneOf(key, {"0", "1"}, false);
+  fields.finish();
+  if (spec.rhs != spec.lhs && !isInteger(spec.rhs))
+    fields.reject("rhs must be the type of lhs, i8 or u8");
+  return spec;
+}
+
+std::string ProblemSpec::text() const {
+  std::string text = batch == 1 ? "" : "batch=" + std::to_string(batch) + ",";
+  text += llvm::formatv("m={0},k={1},n={2},lhs={3},rhs={4},result={5},layout={6}", m, k, n,
+                        nameOf(lhs), nameOf(rhs), nameOf(result),
+                        kLayouts[(lhsTransposed ? 2 : 0) + (rhsTransposed ? 1 : 0)]);
+  for (auto [key, flag] : kFlags)
+    if (this->*flag)
+      text += "," + key.str() + "=1";
+  if (epilogue != Epilogue::None)
+    text += ",epilogue=" + kEpilogues[static_cast<size_t>(epilogue)].str();
+  return text;
+}
+
+Problem ProblemSpec::problem() const {
+  auto matrix = [&](ElementType type, int64_t rows, int64_t columns, bool transposed) {
+    Matrix laid = (transposed ? Matrix::columnMajor : Matrix::rowMajor)(type, rows, columns);
+    laid.batchStride = batch == 1 ? 0 : laid.batchStride;
+    return laid;
+  };
+  return {.batch = batch,
+          .m = m,
+          .k = k,
+          .n = n,
+          .lhs = matrix(lhs, m, k, lhsTransposed),
+          .rhs = matrix(rhs, k, n, rhsTransposed),
+          .result = matrix(result, m, n, false),
+          .epilogueInputs = epilogue == Epilogue::None ? 0 : 1,
+          .allowTf32 = tf32,
+          .immutableRhs = immutable};
+}
+
+} // namespace ah::runner

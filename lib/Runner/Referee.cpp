@@ -1,0 +1,146 @@
+#include "Referee.h"
+
+#include "ah/Heuristic/Advisor.h"
+#include "ah/Runner/Failure.h"
+#include "ah/Runner/Operands.h"
+#include "ah/Runner/Timing.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <cmath>
+
+namespace ah::runner {
+namespace {
+
+/// Small enough that no f16 sum overflows.
+constexpr float kInputScale = 0x1p-4F;
+/// A graph this long makes the cost of starting it, which all variants share, about 2% of the time.
+constexpr double kGraphMicroseconds = 200;
+constexpr double kMostCalls = 64;
+/// A lone launch is a few microseconds noisy, and gains nothing from dependent launch.
+constexpr double kHopelessFactor = 1.5;
+constexpr double kHopelessMargin = 4;
+
+/// How far two correct float results may be apart, relative to the largest element: two units in
+/// the last place of bf16, which also covers TF32 and a scale that moved across the sum.
+constexpr double kTolerance = 0x1p-6;
+
+class Referee {
+public:
+  Referee(Session &session, const Contest &contest)
+      : session(session), contest(contest), operands(session, contest.signature),
+        rotations(contest.variants.size()) {
+    operands.randomize(kInputScale, kInputScale);
+  }
+
+  /// Runs the variant once, throws if its results are wrong, and returns a rough time.
+  double qualify(size_t index) {
+    const Variant &variant = contest.variants[index];
+    if (!variant.error.empty())
+      throw Failure(variant.error);
+    const Rotation &rotation = *(rotations[index] = prepare(variant));
+    for (size_t i : operands.outputs())
+      operands.buffer(i).poison();
+    double time = timeCold(session, variant.body, rotation, 1, 1).front();
+    checkResults();
+    // The first call may have loaded code. One that was quick in spite of that cannot have.
+    if (time > kHopelessFactor * quickest || quickest == INFINITY)
+      time = std::min(time, timeCold(session, variant.body, rotation, 1, 1).front());
+    quickest = std::min(quickest, time);
+    return time;
+  }
+
+  std::vector<double> time(size_t index, double rough, int repetitions) {
+    if (contest.variants.size() > 2 && rough > kHopelessFactor * quickest + kHopelessMargin)
+      return {rough};
+    auto calls = static_cast<int>(std::clamp(kGraphMicroseconds / quickest, 1.0, kMostCalls));
+    return timeCold(session, contest.variants[index].body, *rotations[index], calls, repetitions);
+  }
+
+private:
+  /// The operands of the variant's body. Most variants have no setup, and share theirs.
+  std::shared_ptr<Rotation> prepare(const Variant &variant) {
+    std::vector<void *> addresses = operands.addresses();
+    if (!variant.setup) {
+      if (!common)
+        common = std::make_shared<Rotation>(session.machine, contest.signature, addresses);
+      return common;
+    }
+    size_t count = contest.signature.arguments.size();
+    for (const ArrayType &type : variant.setup->signature.results)
+      addresses.insert(addresses.begin() + static_cast<ptrdiff_t>(count++),
+                       prepared.emplace_back(session.machine, type.bytes()).data());
+    variant.setup->call(std::span(addresses).first(count));
+    return std::make_shared<Rotation>(session.machine, variant.body.signature, addresses);
+  }
+
+  void checkResults() {
+    if (!baseline) {
+      baseline = operands.snapshot();
+      return;
+    }
+    for (auto [i, expected] : llvm::zip(operands.outputs(), *baseline)) {
+      const ArrayType &type = operands.type(i);
+      double distance = session.tools.distance(type, operands.buffer(i).data(), expected.data());
+      if (distance > kTolerance)
+        throw Failure(llvm::formatv("{0} differs from the first variant's by {1:e1} of its largest "
+                                    "element",
+                                    operands.name(i), distance));
+    }
+  }
+
+  Session &session;
+  const Contest &contest;
+  Operands operands;
+  std::vector<Buffer> prepared;
+  std::shared_ptr<Rotation> common;
+  std::vector<std::shared_ptr<Rotation>> rotations;
+  /// The results of the first variant that ran.
+  std::optional<std::vector<Buffer>> baseline;
+  double quickest = INFINITY;
+};
+
+} // namespace
+
+double Score::median() const {
+  std::vector<double> sorted = times;
+  llvm::sort(sorted);
+  return sorted.empty() ? INFINITY : sorted[sorted.size() / 2];
+}
+
+std::vector<Score> judge(Session &session, Shift &shift, size_t item, const std::string &label,
+                         const Contest &contest, int repetitions) {
+  session.tools.await(contest.signature);
+  Referee referee(session, contest);
+  std::vector<Score> scores(contest.variants.size());
+  auto forEachSound = [&](const std::function<void(size_t, Score &)> &step) {
+    for (size_t i = 0; i < scores.size(); ++i) {
+      const std::string &choice = contest.variants[i].choice;
+      if (scores[i].error.empty())
+        scores[i].error =
+            shift.attempt(item, label + choice, callsLibrary(choice), [&] { step(i, scores[i]); })
+                .value_or("");
+      if (!scores[i].error.empty())
+        scores[i].times.clear();
+    }
+  };
+  forEachSound([&](size_t i, Score &score) { score.times = {referee.qualify(i)}; });
+  forEachSound([&](size_t i, Score &score) {
+    score.times = referee.time(i, score.times.front(), repetitions);
+  });
+  return scores;
+}
+
+void logScores(const Session &session, const Contest &contest, std::span<const Score> scores) {
+  std::vector<Measurement> rows;
+  for (auto [variant, score] : llvm::zip(contest.variants, scores)) {
+    if (score.times.empty())
+      rows.push_back({variant.choice, INFINITY});
+    // Digits below a nanosecond would only make the log longer.
+    for (double microseconds : score.times)
+      rows.push_back({variant.choice, std::max(std::round(microseconds * 1e3), 1.0) / 1e6});
+  }
+  orThrow(session.decisions.advisor->record(contest.id, contest.context, rows));
+}
+
+} // namespace ah::runner

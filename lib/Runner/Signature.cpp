@@ -1,0 +1,128 @@
+#include "ah/Runner/Signature.h"
+
+#include "ah/Runner/Function.h"
+
+#include "llvm/ADT/APFloat.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <bit>
+#include <cfloat>
+#include <cmath>
+
+namespace ah::runner {
+
+std::string Scalar::name() const {
+  if (kind == Kind::BFloat)
+    return "bf16";
+  return (isFloat() ? "f" : "i") + std::to_string(bits);
+}
+
+double Scalar::unitRoundoff() const {
+  if (bits == 16)
+    return kind == Kind::BFloat ? 0x1p-8 : 0x1p-11;
+  return bits == 32 ? 0x1p-24 : 0x1p-53;
+}
+
+// Approximate instructions flush what lies below f32's normal range.
+double Scalar::smallestRounding() const {
+  return kind == Kind::Float && bits == 16 ? 0x1p-25 : FLT_MIN;
+}
+
+static const llvm::fltSemantics &semanticsOf(Scalar type) {
+  if (type.bits == 16)
+    return type.kind == Scalar::Kind::BFloat ? llvm::APFloat::BFloat() : llvm::APFloat::IEEEhalf();
+  return type.bits == 32 ? llvm::APFloat::IEEEsingle() : llvm::APFloat::IEEEdouble();
+}
+
+double Scalar::decode(uint64_t pattern) const {
+  llvm::APInt number = llvm::APInt(64, pattern).trunc(bits);
+  if (!isFloat())
+    return number.roundToDouble(/*isSigned=*/bits > 1);
+  return llvm::APFloat(semanticsOf(*this), number).convertToDouble();
+}
+
+uint64_t Scalar::encode(double value) const {
+  llvm::APFloat number(value);
+  bool inexact = false;
+  number.convert(semanticsOf(*this), llvm::APFloat::rmNearestTiesToEven, &inexact);
+  return number.bitcastToAPInt().getZExtValue();
+}
+
+Scalar Scalar::tracked() const {
+  return isFloat() ? Scalar{Kind::Integer, bits == 64 ? 128 : 64} : *this;
+}
+
+ArrayType ArrayType::rowMajor(Scalar element, std::vector<int64_t> shape) {
+  std::vector<int64_t> strides(shape.size(), 1);
+  for (size_t i = shape.size(); i > 1; --i)
+    strides[i - 2] = strides[i - 1] * shape[i - 1];
+  return {element, std::move(shape), std::move(strides)};
+}
+
+int64_t ArrayType::span() const {
+  int64_t last = offset;
+  for (auto [size, stride] : llvm::zip(shape, strides)) {
+    if (size == 0)
+      return 0;
+    last += (size - 1) * stride;
+  }
+  return last + 1;
+}
+
+bool ArrayType::isRowMajor() const {
+  return offset == 0 && strides == rowMajor(element, shape).strides;
+}
+
+std::string ArrayType::name() const {
+  std::string text;
+  for (int64_t size : shape)
+    text += std::to_string(size) + "x";
+  return text + element.name();
+}
+
+std::string ArrayType::subscripts(int64_t position) const {
+  if (!isRowMajor())
+    return " at offset " + std::to_string(position);
+  std::vector<std::string> indices;
+  for (auto [size, stride] : llvm::zip(shape, strides))
+    indices.push_back(std::to_string(position / stride % size));
+  return "[" + llvm::join(indices, ", ") + "]";
+}
+
+std::vector<ArrayType> Signature::parameters() const {
+  std::vector<ArrayType> all = arguments;
+  llvm::append_range(all, results);
+  return all;
+}
+
+int64_t Signature::bytes() const {
+  int64_t total = 0;
+  for (const ArrayType &type : parameters())
+    total += type.bytes();
+  return total;
+}
+
+std::vector<int64_t> describe(const ArrayType &type, void *base) {
+  auto address = std::bit_cast<int64_t>(base);
+  std::vector<int64_t> descriptor = {address, address, type.offset};
+  llvm::append_range(descriptor, type.shape);
+  llvm::append_range(descriptor, type.strides);
+  return descriptor;
+}
+
+void Function::call(std::span<void *const> addresses) const {
+  size_t count = addresses.size();
+  size_t arguments = signature.arguments.size();
+  std::vector<std::vector<int64_t>> descriptors(count);
+  std::vector<void *> values(count);
+  std::vector<void *> pointers(count);
+  for (size_t i = 0; i < count; ++i) {
+    descriptors[i] = describe(
+        i < arguments ? signature.arguments[i] : signature.results[i - arguments], addresses[i]);
+    values[i] = descriptors[i].data();
+    pointers[i] = static_cast<void *>(&values[i]);
+  }
+  entry(pointers.data());
+}
+
+} // namespace ah::runner

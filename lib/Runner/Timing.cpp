@@ -1,0 +1,114 @@
+#include "ah/Runner/Timing.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <chrono>
+#include <deque>
+
+namespace ah::runner {
+
+constexpr int64_t kColdBytes = 256 << 20;
+constexpr int64_t kMostSets = 64;
+constexpr int kReplays = 9;
+/// Replays that take longer than this are steady enough to need only three, without lead-in.
+constexpr double kLongReplayMicroseconds = 50e3;
+
+static bool isNarrowWeight(const ArrayType &type) {
+  return !type.element.isFloat() && type.element.bits > 1 && type.element.bits <= 8;
+}
+
+Rotation::Rotation(const Machine &machine, const Signature &signature,
+                   std::vector<void *> addresses) {
+  bool weightsOnly = llvm::any_of(signature.arguments, isNarrowWeight);
+  auto rotates = [&](const ArrayType &type) { return !weightsOnly || isNarrowWeight(type); };
+  int64_t setBytes = 0;
+  for (const ArrayType &type : weightsOnly ? signature.arguments : signature.parameters())
+    setBytes += rotates(type) ? type.bytes() : 0;
+  int64_t count = 1;
+  if (machine.isGpu() && setBytes > 0)
+    count = std::clamp<int64_t>(llvm::divideCeilSigned(kColdBytes, setBytes), 2, kMostSets);
+
+  sets.assign(count, addresses);
+  for (auto [i, type] : llvm::enumerate(signature.arguments)) {
+    if (count == 1 || !rotates(type))
+      continue;
+    int64_t stride = llvm::divideCeilSigned(type.bytes(), 512) * 512;
+    char *first = copies.emplace_back(machine.allocate((count - 1) * stride)).get();
+    machine.copy(first, addresses[i], type.bytes());
+    for (int64_t done = 1; done < count - 1; done *= 2)
+      machine.copy(first + done * stride, first, std::min(done, count - 1 - done) * stride);
+    for (int64_t set = 1; set < count; ++set)
+      sets[set][i] = first + (set - 1) * stride;
+  }
+  machine.synchronize();
+}
+
+void Rotation::enqueue(const Function &function, int count) const {
+  for (int i = 0; i < count; ++i)
+    function.call(sets[i % sets.size()]);
+}
+
+/// Microseconds of `work`, once for each repetition. `leadIn` goes untimed before each, and keeps
+/// the GPU busy while the host enqueues.
+static std::vector<double> repeat(const Machine &machine, int repetitions,
+                                  const std::function<void()> &leadIn,
+                                  const std::function<void()> &work) {
+  std::vector<double> times;
+  if (!machine.isGpu()) {
+    for (int i = 0; i < repetitions; ++i) {
+      auto start = std::chrono::steady_clock::now();
+      work();
+      std::chrono::duration<double, std::micro> elapsed = std::chrono::steady_clock::now() - start;
+      times.push_back(elapsed.count());
+      machine.synchronize();
+    }
+    return times;
+  }
+  std::deque<runtime::Stopwatch> watches(repetitions);
+  for (runtime::Stopwatch &watch : watches) {
+    leadIn();
+    watch.start();
+    work();
+    watch.stop();
+  }
+  machine.synchronize();
+  for (const runtime::Stopwatch &watch : watches)
+    times.push_back(watch.microseconds());
+  return times;
+}
+
+double benchmark(const Machine &machine, const Function &function, const Rotation &rotation) {
+  std::function<void()> replay = [&] { rotation.enqueue(function, rotation.size()); };
+  std::optional<runtime::Graph> graph;
+  if (machine.isGpu()) {
+    graph.emplace(replay);
+    replay = [&] { graph->launch(); };
+  }
+  auto nothing = [] {};
+  std::vector<double> times = repeat(machine, 1, nothing, replay);
+  if (times.front() < kLongReplayMicroseconds)
+    times = repeat(machine, kReplays, replay, replay);
+  else
+    while (times.size() < 3)
+      times.push_back(repeat(machine, 1, nothing, replay).front());
+  llvm::sort(times);
+  return times[times.size() / 2] / rotation.size();
+}
+
+std::vector<double> timeCold(Session &session, const Function &function, const Rotation &rotation,
+                             int count, int repetitions) {
+  std::function<void()> calls = [&] { rotation.enqueue(function, count); };
+  std::optional<runtime::Graph> graph;
+  if (session.machine.isGpu() && count > 1) {
+    graph.emplace(calls);
+    calls = [&] { graph->launch(); };
+  }
+  std::vector<double> times =
+      repeat(session.machine, repetitions, [&] { session.tools.flushCache(); }, calls);
+  for (double &time : times)
+    time /= count;
+  return times;
+}
+
+} // namespace ah::runner

@@ -1,0 +1,241 @@
+"""ah-runner run, on the CPU."""
+
+import json
+
+import numpy as np
+import pytest
+
+CPU = ("--target", "cpu")
+
+
+def matmul(m, k, n, element="f32"):
+    a, b, y = (f"tensor<{r}x{c}x{element}>" for r, c in [(m, k), (k, n), (m, n)])
+    return f"""
+func.func @main(%a: {a}, %b: {b}) -> {y} {{
+  %zero = arith.constant dense<0.0> : {y}
+  %y = linalg.matmul ins(%a, %b : {a}, {b}) outs(%zero : {y}) -> {y}
+  return %y : {y}
+}}
+"""
+
+
+def identity(type_):
+    return f"func.func @main(%a: {type_}) -> {type_} {{ return %a : {type_} }}"
+
+
+# Two int8 layers with a gate between them. Normal scales overflow f16 in the second.
+CHAIN = """
+#rows = affine_map<(m, n) -> (m, n)>
+#channel = affine_map<(m, n) -> (n)>
+func.func private @layer(%x: tensor<4x256xf16>, %w: tensor<256x256xi8>, %s: tensor<256xf16>)
+    -> tensor<4x256xf16> {
+  %zero = arith.constant dense<0.0> : tensor<4x256xf32>
+  %sum = linalg.matmul ins(%x, %w : tensor<4x256xf16>, tensor<256x256xi8>)
+      outs(%zero : tensor<4x256xf32>) -> tensor<4x256xf32>
+  %empty = tensor.empty() : tensor<4x256xf16>
+  %y = linalg.generic {indexing_maps = [#rows, #channel, #rows],
+                       iterator_types = ["parallel", "parallel"]}
+      ins(%sum, %s : tensor<4x256xf32>, tensor<256xf16>) outs(%empty : tensor<4x256xf16>) {
+  ^bb0(%v: f32, %scale: f16, %unused: f16):
+    %wide = arith.extf %scale : f16 to f32
+    %scaled = arith.mulf %v, %wide : f32
+    %narrow = arith.truncf %scaled : f32 to f16
+    linalg.yield %narrow : f16
+  } -> tensor<4x256xf16>
+  return %y : tensor<4x256xf16>
+}
+func.func @main(%x: tensor<4x256xf16>, %w: tensor<256x256xi8>, %s: tensor<256xf16>)
+    -> tensor<4x256xf16> {
+  %h = call @layer(%x, %w, %s)
+      : (tensor<4x256xf16>, tensor<256x256xi8>, tensor<256xf16>) -> tensor<4x256xf16>
+  %gate = math.tanh %h : tensor<4x256xf16>
+  %gated = arith.mulf %h, %gate : tensor<4x256xf16>
+  %y = call @layer(%gated, %w, %s)
+      : (tensor<4x256xf16>, tensor<256x256xi8>, tensor<256xf16>) -> tensor<4x256xf16>
+  return %y : tensor<4x256xf16>
+}
+"""
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(contents, name="main.mlir"):
+        path = tmp_path / name
+        if isinstance(contents, str):
+            path.write_text(contents)
+        else:
+            np.save(path, contents)
+        return path
+
+    return write_file
+
+
+@pytest.fixture
+def compute(run, write, tmp_path):
+    def result_of(source, *arrays, flags=()):
+        inputs = [f"--input={write(array, f'{i}.npy')}" for i, array in enumerate(arrays)]
+        output = tmp_path / "result.npy"
+        run("ah-runner", "run", write(source), *CPU, *inputs, "--output", output, *flags)
+        return np.load(output)
+
+    return result_of
+
+
+def test_prints_the_decision_and_the_outcome(run, root):
+    done = run("ah-runner", "run", root / "kernels/int8-small.mlir", *CPU, "--verify", "--bench")
+    decision, outcome = done.stdout.splitlines()
+    assert "int8-small.mlir:" in decision and "mixed_mm = loops_" in decision
+    assert "(fallback): " in decision
+    assert all(word in outcome for word in ("us", "GB/s", "TFLOP/s", "verified"))
+
+
+def test_gpu_decisions_run_on_the_cpu(run, root, tmp_path):
+    flags = ("--on-cpu", "--verify", "--ptx-dir", tmp_path / "ptx")
+    done = run("ah-runner", "run", root / "kernels/int8-small.mlir", *flags)
+    assert "running on the CPU" in done.stdout and "mixed_mm = stream_" in done.stdout
+    assert [path.name[:6] for path in (tmp_path / "ptx").iterdir()] == ["stream"]
+
+
+def test_json(run, write):
+    flags = ("--json", "--verify", "--bench", "--force", "extern")
+    report = json.loads(run("ah-runner", "run", write(matmul(20, 30, 40)), *CPU, *flags).stdout)
+    assert [(d["choice"], d["source"]) for d in report["decisions"]] == [("extern_mm", "override")]
+    assert report["verified"] and 0 < report["worst"] < 1
+    assert report["tflops"] == pytest.approx(2 * 20 * 30 * 40 / report["microseconds"] / 1e6)
+
+
+def test_chained_layers_verify_on_inputs_that_do_not_overflow(run, write):
+    report = json.loads(run("ah-runner", "run", write(CHAIN), *CPU, "--verify", "--json").stdout)
+    assert report["verified"] and report["unbounded"] == 0
+
+
+def test_a_stalled_sum_fails_verification(run, write):
+    source = matmul(1, 8192, 1, "f16").replace("linalg.matmul", "linalg.matmul {ah.skip}")
+    ones = np.ones((1, 8192), np.float16)
+    inputs = ("--input", write(ones, "a.npy"), "--input", write(ones.T, "b.npy"))
+    done = run("ah-runner", "run", write(source), *CPU, *inputs, "--verify", status=1)
+    assert "result 0[0, 0]" in done.stderr and "got 2048, expected 8192" in done.stderr
+
+
+def test_inputs_and_outputs(compute):
+    a, b = np.arange(6, dtype=np.float32).reshape(2, 3), np.arange(12.0).reshape(4, 3).T
+    np.testing.assert_array_equal(compute(matmul(2, 3, 4), a.astype(">f4"), b), a @ b)
+
+
+def test_dynamic_sizes_come_from_the_inputs(compute):
+    source = """
+func.func @main(%a: tensor<?x3xf32>) -> tensor<?x3xf32> {
+  %y = arith.addf %a, %a : tensor<?x3xf32>
+  return %y : tensor<?x3xf32>
+}"""
+    a = np.arange(15, dtype=np.float32).reshape(5, 3)
+    np.testing.assert_array_equal(compute(source, a, flags=["--verify"]), 2 * a)
+
+
+def test_memref_arguments_are_outputs(compute):
+    source = """
+func.func @main(%c: memref<2x2xf32>, %a: memref<2x2xf32>) {
+  linalg.matmul ins(%a, %a : memref<2x2xf32>, memref<2x2xf32>) outs(%c : memref<2x2xf32>)
+  return
+}"""
+    a = np.float32([[1, 2], [3, 4]])
+    np.testing.assert_array_equal(compute(source, a, a, flags=["--verify"]), a + a @ a)
+
+
+@pytest.mark.parametrize(
+    ("type_", "given", "expected"),
+    [
+        ("2x3x4xi8", np.asfortranarray(np.arange(-9, 15).reshape(2, 3, 4)), None),
+        ("2xi8", np.uint8([255, 1]), [-1, 1]),
+        ("2xbf16", np.float64([1.001, -3]), [1, -3]),
+        ("2xbf16", np.uint16([0x3F80, 0xC040]).view("V2"), [1, -3]),
+        ("2xi1", np.array([True, False]), None),
+        ("f16", np.float32(0.5), None),
+    ],
+)
+def test_arrays_as_people_save_them(compute, type_, given, expected):
+    result = compute(identity(f"tensor<{type_}>"), given)
+    np.testing.assert_array_equal(result, given if expected is None else expected)
+
+
+def test_random_inputs_cover_their_range_and_follow_the_seed(compute):
+    bytes_ = compute(identity("tensor<8192xi8>"))
+    assert set(bytes_) == set(range(-128, 128))
+    floats = compute(identity("tensor<8192xf32>"))
+    assert abs(floats.mean()) < 0.05 and floats.std() == pytest.approx(1, abs=0.05)
+    assert (compute(identity("tensor<8192xi8>"), flags=["--seed=1"]) != bytes_).mean() > 0.9
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        (np.zeros(3, np.float16), "shape is (3,), but its argument is 2xf16"),
+        (np.float64([1, 0.1]), "element [1] of these f64 values would change"),
+        (np.array(["a", "b"]), "not plain integers or floats"),
+        ("1,2\n", "not a .npy file"),
+    ],
+)
+def test_bad_arrays(run, write, given, message):
+    source, array = write(identity("tensor<2xf16>")), write(given, "a.npy")
+    done = run("ah-runner", "run", source, *CPU, "--input", array, status=1)
+    assert done.stderr.startswith(f"{array}: error: ") and message in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("source", "flags", "message"),
+    [
+        ("func.func @main( {", CPU, "main.mlir:1:17: error: "),
+        (matmul(2, 2, 2), ["--target=h900"], "unknown target 'h900'; the targets are h100, "),
+        (matmul(2, 2, 2), [*CPU, "--entry=f"], "no function 'f'; --entry may name main"),
+        (matmul(2, 2, 2), [*CPU, "--force=fastest"], "cannot force 'fastest'"),
+        (matmul(2, 2, 2), [*CPU, "--heuristics=/no/such/folder"], "/no/such/folder"),
+        (matmul(2, 2, 2), [*CPU, "--measurements=/no/such/log"], "/no/such/log"),
+        (matmul(2, 2, 2), [*CPU, "--output=/no/such/y.npy"], "/no/such/y.npy"),
+        (matmul(2, 2, 2), [*CPU, "--input=/no/such/a.npy"], "cannot read '/no/such/a.npy'"),
+        (identity("tensor<?xf32>"), CPU, "argument 0 is tensor<?xf32>, but"),
+        (identity("tensor<999999999999xf32>"), CPU, "more than the memory"),
+    ],
+)
+def test_bad_input_gets_one_error(run, write, source, flags, message):
+    done = run("ah-runner", "run", write(source), *flags, status=1)
+    assert message in done.stderr and len(done.stderr.splitlines()) == 1
+
+
+def test_without_a_gpu_the_error_names_the_cpu_target(run, write):
+    hidden = {"CUDA_VISIBLE_DEVICES": ""}
+    done = run("ah-runner", "run", write(matmul(2, 2, 2)), status=1, env=hidden)
+    assert "--target cpu" in done.stderr and len(done.stderr.splitlines()) == 1
+
+
+@pytest.mark.parametrize(
+    ("collect", "logs"), [(None, False), ("foo", False), ("pad_mm", True), ("foo,pad_mm", True)]
+)
+def test_pad_mm_is_logged_only_on_request(run, write, tmp_path, collect, logs):
+    source, env = write(matmul(63, 64, 64, "f16")), {"AH_COLLECT": collect} if collect else {}
+    run("ah-runner", "run", source, *CPU, "--backend=cublas", "--verify", env=env)
+    found = [path for path in (tmp_path / "cache").rglob("*") if path.is_file()]
+    assert found == [tmp_path / "cache/autoheuristic/cpu/pad_mm.txt"] * logs
+    if logs:
+        metadata, _, orig, pad = found[0].read_text().splitlines()
+        assert json.loads(metadata)["name"] == "pad_mm"
+        assert [row.split(",")[-2] for row in (orig, pad)] == ["orig", "pad"]
+        assert all(0 < float(row.split(",")[-1]) < 1000 for row in (orig, pad))
+
+
+def test_mixed_mm_logs_the_fallback_and_several_kernels(run, root, tmp_path):
+    env = {"AH_COLLECT": "mixed_mm", "AH_LOG_PATH": tmp_path / "log.txt"}
+    run("ah-runner", "run", root / "kernels/int8-small.mlir", *CPU, env=env)
+    choices = [row.split(",")[-2] for row in (tmp_path / "log.txt").read_text().splitlines()[2:]]
+    assert choices[0] == "extern_fallback_mixed_mm" and len(set(choices[1:])) >= 2
+
+
+def test_an_autotuned_log_decides_the_next_compilation(run, write, tmp_path):
+    source, log = write(matmul(64, 64, 64)), tmp_path / "tuned.txt"
+
+    def decision(*flags):
+        done = run("ah-runner", "run", source, *CPU, "--json", *flags)
+        return [(d["choice"], d["source"]) for d in json.loads(done.stdout)["decisions"]]
+
+    tuned = decision("--autotune", "--top-k=2", "--verify", "-o", log)
+    assert len({row.split(",")[-2] for row in log.read_text().splitlines()[2:]}) == 3
+    assert tuned[0][1] == "measured" and decision("--measurements", log) == tuned

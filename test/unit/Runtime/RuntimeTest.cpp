@@ -1,0 +1,108 @@
+#include "ah/Runtime/Runtime.h"
+#include "FakeDriver.h"
+#include "ah/Runtime/Calls.h"
+
+#include <gtest/gtest.h>
+
+#include <thread>
+
+namespace ah::runtime {
+namespace {
+
+class Runtime : public testing::Test {
+protected:
+  void SetUp() override { setStream(createStream()); }
+  void TearDown() override { EXPECT_EQ(takeError(), std::nullopt); }
+};
+
+void launch(const std::string &name, int cluster = 1, int sharedBytes = 0, int dependent = 0) {
+  ahLaunch(name.c_str(), (".entry " + name + "(").c_str(), 4, 1, 1, 128, cluster, sharedBytes,
+           dependent, nullptr);
+}
+
+TEST_F(Runtime, FreedMemoryServesItsOwnStreamOnly) {
+  void *first = ahAllocate(1000000);
+  ahFree(first);
+  EXPECT_EQ(ahAllocate(990000), first);
+  ahFree(first);
+  setStream(createStream());
+  EXPECT_NE(ahAllocate(1000000), first);
+}
+
+TEST_F(Runtime, AGraphKeepsItsTemporariesWhileItLives) {
+  void *temporary = nullptr;
+  {
+    Graph graph([&] {
+      temporary = ahAllocate(4096);
+      ahFree(temporary);
+      EXPECT_EQ(ahAllocate(4096), temporary);
+      ahFree(temporary);
+    });
+    EXPECT_NE(ahAllocate(4096), temporary);
+  }
+  EXPECT_EQ(ahAllocate(4096), temporary);
+}
+
+TEST_F(Runtime, CachedMemoryIsGivenUpWhenTheDeviceIsFull) {
+  size_t usual = std::exchange(fakeRecord().memoryBytes, 100 << 20);
+  ahFree(ahAllocate(30 << 20));
+  EXPECT_NE(ahAllocate(80 << 20), nullptr);
+  EXPECT_EQ(ahAllocate(80 << 20), nullptr);
+  EXPECT_TRUE(takeError().value_or("").starts_with("cannot allocate"));
+  fakeRecord().memoryBytes = usual;
+}
+
+TEST_F(Runtime, AKernelIsLoadedOnceAndGetsItsAttributes) {
+  size_t before = fakeRecord().modules.size();
+  launch("large", 1, 100000);
+  EXPECT_TRUE(fakeRecord().attributes.empty());
+  launch("large", 2, 200000, 1);
+  EXPECT_EQ(fakeRecord().modules.size(), before + 1);
+  const auto &attributes = fakeRecord().attributes;
+  ASSERT_EQ(attributes.size(), 2U);
+  EXPECT_EQ(attributes[0].id, LaunchAttribute::ClusterDimension);
+  EXPECT_EQ(attributes[0].value, (std::array<uint32_t, 16>{2, 1, 1}));
+  EXPECT_EQ(attributes[1].id, LaunchAttribute::ProgrammaticStreamSerialization);
+  EXPECT_EQ(attributes[1].value[0], 1U);
+}
+
+TEST_F(Runtime, ACubinFromAnotherThreadIsLoadedInPlaceOfThePtx) {
+  std::thread([] { provideCubin("ahead", assemble("assembled .entry ahead(")); }).join();
+  launch("ahead");
+  EXPECT_TRUE(fakeRecord().modules.back().starts_with("assembled"));
+}
+
+TEST_F(Runtime, TheFirstFailureIsKeptAndStopsLaterWork) {
+  launch("greedy", 1, 300000);
+  size_t before = fakeRecord().modules.size();
+  launch("next");
+  EXPECT_EQ(fakeRecord().modules.size(), before);
+  EXPECT_TRUE(takeError().value_or("").starts_with("cannot reserve shared memory for greedy"));
+}
+
+TEST_F(Runtime, ModulesAtOneAddressKeepTheirConstantsApart) {
+  int host = 0;
+  size_t before = fakeRecord().allocations.size();
+  for (int value : {1, 2}) {
+    host = value;
+    Constants module;
+    Graph graph([&] {
+      module.serve([&] {
+        void *copy = ahConstant(&host, sizeof(host));
+        EXPECT_EQ(*static_cast<int *>(copy), value);
+        EXPECT_EQ(ahConstant(&host, sizeof(host)), copy);
+      });
+    });
+  }
+  EXPECT_EQ(fakeRecord().allocations.size(), before);
+}
+
+TEST_F(Runtime, AnEmptySumClearsTheResultAndNotItsPadding) {
+  std::array<float, 6> result = {1, 1, 1, 1, 1, 1};
+  ahBlasGemm(1, 2, 0, 2, AhBlasF32, AhBlasF32, 0, nullptr, 0, 1, 0, nullptr, 0, 2, 0, result.data(),
+             3, 0);
+  EXPECT_EQ(result, (std::array<float, 6>{0, 0, 1, 0, 0, 1}));
+}
+
+} // namespace
+} // namespace ah::runtime
