@@ -217,7 +217,8 @@ int cuLaunchKernelEx(const LaunchConfig *config, Handle function, void **, void 
 int cuTensorMapEncodeTiled(void *map, int type, uint32_t rank, void *address, const int64_t *sizes,
                            const int64_t *strides, const int32_t *box, const uint32_t *, int,
                            int swizzle, int, int) {
-  int rowBytes = box[0] << type;
+  constexpr int kTf32 = 11;
+  int rowBytes = box[0] << (type == kTf32 ? 2 : type);
   bool valid = reinterpret_cast<uintptr_t>(map) % 64 == 0 &&
                reinterpret_cast<uintptr_t>(address) % 16 == 0 && rowBytes % 16 == 0 &&
                (swizzle == 0 || rowBytes <= 16 << swizzle);

@@ -33,6 +33,8 @@ struct TensorMap {
   std::vector<int64_t> strideBytes;
   std::vector<int32_t> box;
   int swizzleBytes = 0;
+  /// Loads round f32 to tf32, which the tensor cores would only truncate.
+  bool tf32 = false;
 };
 
 /// One kernel parameter. A list of maps is one parameter: the descriptors, 128 bytes apart.

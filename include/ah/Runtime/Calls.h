@@ -24,10 +24,11 @@ void ahFree(void *address);
 void *ahConstant(const void *host, int64_t bytes);
 
 /* Writes a 128-byte TMA descriptor to `map`. `sizes` and `box` have `rank` entries, innermost
- * first; `strideBytes` leaves out the innermost. Reads outside `sizes` give zeros. */
+ * first; `strideBytes` leaves out the innermost. Reads outside `sizes` give zeros. With `tf32`, loads
+ * round their f32 elements to it. */
 void ahEncodeTensorMap(void *map, void *address, int32_t elementBytes, int32_t rank,
                        const int64_t *sizes, const int64_t *strideBytes, const int32_t *box,
-                       int32_t swizzleBytes);
+                       int32_t swizzleBytes, int32_t tf32);
 
 enum AhBlasType { AhBlasF16, AhBlasBF16, AhBlasF32 };
 

@@ -102,7 +102,7 @@ Value RuntimeCalls::encode(ArrayRef<TensorMap> maps, ValueRange buffers) {
          {advance(slot, static_cast<int64_t>(index) * kTensorMapBytes),
           addressOf(map.base, buffers), i32(map.elementBytes), i32(std::ssize(map.sizes)),
           arrayOf(getI64Type(), map.sizes), arrayOf(getI64Type(), map.strideBytes),
-          arrayOf(getI32Type(), map.box), i32(map.swizzleBytes)});
+          arrayOf(getI32Type(), map.box), i32(map.swizzleBytes), i32(map.tf32)});
   return slot;
 }
 

@@ -36,8 +36,11 @@ static TensorMap residueMap(const OperandPlan &operand, int buffer, int residueC
 }
 
 static std::vector<TensorMap> mapsOf(const OperandPlan &operand, int buffer, int sharers) {
-  if (!operand.tile.byResidue())
-    return {swizzledMap(operand.layout, buffer, operand.tile.lines / sharers)};
+  if (!operand.tile.byResidue()) {
+    TensorMap map = swizzledMap(operand.layout, buffer, operand.tile.lines / sharers);
+    map.tf32 = operand.layout.type == ElementType::F32;
+    return {map};
+  }
   std::vector<TensorMap> maps;
   maps.reserve(kResidueClasses);
   for (int residueClass = 0; residueClass < kResidueClasses; ++residueClass)
