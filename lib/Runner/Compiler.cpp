@@ -105,7 +105,7 @@ void outlineFunction(ModuleOp module, const std::string &name, Block &block, Val
   IRMapping mapping;
   mapping.map(block.getArguments(), body->getArguments());
   for (Operation &op : block.without_terminator())
-    builder.clone(op, mapping);
+    builder.clone(op, mapping)->removeDiscardableAttr(AHDialect::kSetupAttr);
   func::ReturnOp::create(builder, location, llvm::map_to_vector(results, [&](Value result) {
                            return mapping.lookup(result);
                          }));
