@@ -3,6 +3,7 @@
 #include "ah/Matmul/Candidates.h"
 #include "ah/Matmul/CostModel.h"
 #include "ah/Matmul/Features.h"
+#include "ah/Matmul/PadCost.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -254,6 +255,7 @@ void describePadding(const Load &load, const Padding &padding, bool pads, RowWri
   put("copy_over_compute", copyMicroseconds / load.computeMicroseconds());
   put("growth", (1 + real(padding.m) / load.m) * (1 + real(padding.k) / load.k) *
                     (1 + real(padding.n) / load.n));
+  put("estimated_gain", paddingGain(load.problem, padding, load.target));
   put("least_alignment", std::min({lineAlignment(load.problem.lhs), lineAlignment(load.problem.rhs),
                                    lineAlignment(load.problem.result)}));
 }
@@ -304,6 +306,17 @@ std::optional<size_t> analyticKernelPick(const Device &device, const Context &co
   }
   return llvm::find(configs, fastestByEstimate(load->problem, configs, load->target)) -
          configs.begin();
+}
+
+std::optional<size_t> analyticPadPick(const Device &device, const Context &context,
+                                      std::span<const std::string> choices) {
+  std::optional<Load> load = Load::of(device, context);
+  std::optional<Padding> padding = llvm::expectedToOptional(paddingOf(context));
+  if (!load || !padding)
+    return std::nullopt;
+  bool pays = paddingPays(load->problem, *padding, load->target);
+  auto found = llvm::find(choices, pays ? kPadChoice : kOrigChoice);
+  return found == choices.end() ? std::nullopt : std::optional<size_t>(found - choices.begin());
 }
 
 } // namespace ah

@@ -14,6 +14,8 @@ CandidateFeatures padFeatures();
 /// `fastestByEstimate`, if every choice is one of our kernels.
 std::optional<size_t> analyticKernelPick(const Device &device, const Context &context,
                                          std::span<const std::string> choices);
+std::optional<size_t> analyticPadPick(const Device &device, const Context &context,
+                                      std::span<const std::string> choices);
 
 } // namespace ah
 

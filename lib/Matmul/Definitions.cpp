@@ -97,7 +97,7 @@ Definition define(std::string_view name, std::string_view defaultChoice,
                             "immutable_mat2"},
       .derive = derive,
       .candidates = pads ? padFeatures() : kernelFeatures(),
-      .analyticPick = pads ? nullptr : analyticKernelPick,
+      .analyticPick = pads ? analyticPadPick : analyticKernelPick,
   };
 }
 

@@ -102,6 +102,16 @@ TEST(Features, DevicesTellTwinsApart) {
   EXPECT_EQ(decisionId(kPadMM, h100()).backend, "cublas");
 }
 
+TEST(Features, ModelsAreComparedWithThePaddingFallback) {
+  std::vector<std::string> choices = {"pad", "orig"};
+  auto pickFor = [&](const Problem &problem) {
+    Context context = padContext(problem, paddingOf(problem));
+    return matmulRegistry().find(kPadMM).analyticPick(deviceOf(h100()), context, choices);
+  };
+  EXPECT_EQ(pickFor(product(8192, 8191, 8192)), 0U);
+  EXPECT_EQ(pickFor(product(15, 64, 64)), 1U);
+}
+
 TEST(Features, CandidatesAreDescribedByOurNamesAndTritons) {
   Problem problem = product(8, 4096, 4096, ElementType::I8);
   KernelConfig ours = candidates(problem, h100(), /*allowExtern=*/false).front();
