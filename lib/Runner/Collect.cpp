@@ -134,7 +134,8 @@ public:
     }
     ProgressBar::clear();
     const Tally &tally = shift.tally();
-    if (tally.succeeded == 0 && total > 0 && (tally.failed > 0 || logged.empty()))
+    bool resumed = tally.skipped > 0 && !logged.empty();
+    if (tally.succeeded == 0 && total > 0 && !resumed)
       throw Failure("no " + options.decision + " decision could be timed");
     summarize();
     return 0;

@@ -13,6 +13,8 @@ COMMANDS = {
     "retrain": "rebuild models from the logs and settings that they record",
     "evaluate": "score a model, or the fallback, on logs",
     "merge": "join logs of one decision into one clean log",
+    "report": "draw a model and its scores on logs as one HTML page",
+    "collect": "time a decision on every GPU at hand, and train a model",
 }
 
 
@@ -23,7 +25,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
     try:
         for name, summary in COMMANDS.items():
-            subparser = subparsers.add_parser(name, help=summary, description=summary.capitalize())
+            subparser = subparsers.add_parser(name, help=summary, description=summary)
             # Importing scikit-learn takes a second, which most commands need not wait for.
             if name in argv[:1]:
                 command = importlib.import_module(f".commands.{name}", __package__)

@@ -152,6 +152,15 @@ class Dataset:
     def time_at(self, inputs: Array, slots: Array) -> Array:
         return np.where(slots == NONE, np.inf, self.time[inputs, slots])
 
+    def slowdown(self, inputs: Array, time: Array) -> Array:
+        """`time` over the best time. A failed or missing choice counts as the slowest that ran."""
+        times = self.time[inputs]
+        slowest = np.where(np.isfinite(times), times, 0).max(axis=1)
+        return np.asarray(np.minimum(time, slowest) / times.min(axis=1))
+
+    def slowdown_at(self, inputs: Array, slots: Array) -> Array:
+        return self.slowdown(inputs, self.time_at(inputs, slots))
+
     def choice_name(self, index: int, slot: int) -> str:
         return self.choices[self.choice[index, slot]] if slot != NONE else "none"
 
@@ -170,7 +179,9 @@ class Dataset:
         return [f for f in self.logged if f.name not in self.about["unguarded_features"]]
 
     def describe(self, index: int) -> str:
-        return ", ".join(f"{f.name}={f.text(index)}" for f in self.guarded_features)
+        """By the features that tell inputs apart, if any do."""
+        varied = [f for f in self.guarded_features if (f.values != f.values[0]).any()]
+        return ", ".join(f"{f.name}={f.text(index)}" for f in varied or self.guarded_features)
 
     def matching(self, patterns: Iterable[str]) -> Array:
         """Marks the inputs that fit any pattern, such as `k=4096,n=4096`."""

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 
 from . import Error
@@ -17,13 +17,16 @@ def installed(relative: str) -> Path:
     return path
 
 
-def check_output(path: Path, inputs: Iterable[Path]) -> None:
-    """Refuses, before any long work, an output that would destroy an input or cannot be made."""
-    if path.exists() and not path.is_file():
-        raise Error(f"{path}: not a regular file")
-    if path.exists() and any(other.exists() and path.samefile(other) for other in inputs):
-        raise Error(f"{path} is an input, and would be overwritten")
-    path.parent.mkdir(parents=True, exist_ok=True)
+def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
+    """Refuses, before any long work, an output that would destroy a file or cannot be made."""
+    for position, path in enumerate(outputs):
+        if path.exists() and not path.is_file():
+            raise Error(f"{path}: not a regular file")
+        if path.exists() and any(other.exists() and path.samefile(other) for other in inputs):
+            raise Error(f"{path} is an input, and would be overwritten")
+        if any(path.resolve() == other.resolve() for other in outputs[:position]):
+            raise Error(f"{path} is given for two outputs")
+        path.parent.mkdir(parents=True, exist_ok=True)
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -13,17 +13,6 @@ Figures = dict[str, float]
 DEFAULT_TOP_K = 5
 
 
-def slowdown(data: Dataset, inputs: Array, time: Array) -> Array:
-    """`time` over the best time. A failed or missing choice counts as the slowest that ran."""
-    times = data.time[inputs]
-    slowest = np.where(np.isfinite(times), times, 0).max(axis=1)
-    return np.asarray(np.minimum(time, slowest) / times.min(axis=1))
-
-
-def slowdown_at(data: Dataset, inputs: Array, slots: Array) -> Array:
-    return slowdown(data, inputs, data.time_at(inputs, slots))
-
-
 def _geomean(ratios: Array) -> float:
     return float(np.exp(np.log(ratios).mean())) if len(ratios) else 0
 
@@ -40,13 +29,19 @@ def _regret(prefix: str, ratios: Array) -> Figures:
     }
 
 
+def baselines(data: Dataset, inputs: Array) -> dict[str, Array]:
+    """The slowdowns of never asking a model."""
+    return {
+        name: data.slowdown_at(inputs[has], slots[has])
+        for name, slots in (("analytic", data.analytic[inputs]), ("default", data.default[inputs]))
+        if (has := slots != NONE).any()
+    }
+
+
 def baseline_figures(data: Dataset, inputs: Array) -> Figures:
-    """The regret of never asking a model."""
     figures: Figures = {}
-    for prefix, slots in (("analytic_", data.analytic[inputs]), ("default_", data.default[inputs])):
-        has = slots != NONE
-        if has.any():
-            figures |= _regret(prefix, slowdown_at(data, inputs[has], slots[has]))
+    for name, ratios in baselines(data, inputs).items():
+        figures |= _regret(f"{name}_", ratios)
     return figures
 
 
@@ -56,7 +51,7 @@ def _against_default(predictions: Predictions) -> Figures:
     known = np.isfinite(data.time_at(inputs, default))
     if not known.any():
         return {}
-    ratios = slowdown_at(data, inputs, default) / slowdown_at(data, inputs, predictions.taken)
+    ratios = data.slowdown_at(inputs, default) / predictions.slowdown
     return {
         "max_speedup_over_default": _largest(ratios[known]),
         "gmean_speedup_over_default": _geomean(ratios[known]),
@@ -75,7 +70,7 @@ def _top_k(predictions: Predictions, k: int) -> Figures:
     ranked = listed.any(axis=1)
     listed |= slots == data.default[inputs, None]
     listed |= (slots == data.fallback[inputs, None]) & ~ranked[:, None]
-    ratios = slowdown(data, inputs, np.where(listed, data.time[inputs], np.inf).min(axis=1))
+    ratios = data.slowdown(inputs, np.where(listed, data.time[inputs], np.inf).min(axis=1))
     hit = listed[np.arange(len(inputs)), data.winner[inputs]]
     return {
         "top_k": k,
@@ -92,7 +87,7 @@ def figures_of(predictions: Predictions, k: int | None = None) -> Figures:
     data, inputs = predictions.data, predictions.inputs
     sure, wrong = predictions.sure, predictions.wrong
     time = data.time_at(inputs, predictions.taken)
-    ratios = slowdown(data, inputs, time)
+    ratios = predictions.slowdown
     return {
         **_regret("", ratios),
         "correct": int((sure & ~wrong).sum()),

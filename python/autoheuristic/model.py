@@ -85,6 +85,10 @@ class Predictions:
         return np.where(self.sure, self.first, self.data.fallback[self.inputs])
 
     @property
+    def slowdown(self) -> Array:
+        return self.data.slowdown_at(self.inputs, self.taken)
+
+    @property
     def wrong(self) -> Array:
         return np.asarray(self.sure & (self.first != self.data.winner[self.inputs]))
 
@@ -138,6 +142,21 @@ class Model:
         """The length of the lists that it was trained to give."""
         length = self.document.get("ranking")
         return length if isinstance(length, int) and length > 0 else None
+
+    @property
+    def importance(self) -> dict[str, float]:
+        """Each feature's share of what the splits gained."""
+        shares = self.document.get("importance")
+        pairs = shares.items() if isinstance(shares, dict) else ()
+        return {name: x for name, x in pairs if isinstance(x, int | float) and x > 0}
+
+    @property
+    def tested_regret(self) -> float | None:
+        """On the inputs that were held out while it was trained."""
+        match self.document:
+            case {"provenance": {"test": {"regret_geomean": float(regret)}}}:
+                return regret
+        return None
 
     def updated(self, **fields: Any) -> "Model":
         return Model(self.document | fields)

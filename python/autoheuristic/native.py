@@ -91,13 +91,14 @@ class Log:
         weakref.finalize(self, _library().ahLogDestroy, self.handle)
 
     def add(self, path: Path, max_rows: int | None = None) -> None:
-        limit = -1 if max_rows is None else max_rows
-        name = os.fsencode(path)
         if path.suffix == ".xz":
-            text = unpack(path)
-            _check(_library().ahLogAddText(self.handle, name, text, len(text), limit))
+            self.add_text(str(path), unpack(path), max_rows)
         else:
-            _check(_library().ahLogAddFile(self.handle, name, limit))
+            _check(_library().ahLogAddFile(self.handle, os.fsencode(path), max_rows or -1))
+
+    def add_text(self, name: str, text: bytes, max_rows: int | None = None) -> None:
+        add = _library().ahLogAddText
+        _check(add(self.handle, os.fsencode(name), text, len(text), max_rows or -1))
 
     def input_count(self) -> int:
         return int(_library().ahLogInputCount(self.handle))

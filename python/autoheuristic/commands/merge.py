@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .. import Error, native
-from ..files import check_output, note, write_atomically
+from ..files import check_outputs, note, write_atomically
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +18,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def merge(output: Path, inputs: Sequence[Path], *, force: bool = False) -> None:
-    check_output(output, [])
+    check_outputs([output], [])
     log = native.Log()
     for path in inputs:
         log.add(path)

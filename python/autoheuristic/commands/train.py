@@ -9,15 +9,17 @@ from typing import Any
 
 import sklearn
 
-from .. import __version__
+from .. import Error, __version__
 from ..data import Dataset
 from ..dot import to_dot
-from ..files import check_output, note, write_atomically
+from ..files import check_outputs, note, write_atomically
 from ..metrics import Figures, figures_of, format_figure
 from ..model import Model
 from ..settings import NAMES, Settings, resolve
 from ..training import Outcome, cross_validate, select_inputs, train
 from .common import bounded, check_applies, print_figures, print_json, print_table
+
+LEARNERS = ["boosted", "decision", "regression"]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("logs", nargs="+", type=Path, metavar="LOG", help="logs of one decision, plain or .xz")
     add("-o", "--output", type=Path, metavar="MODEL", help="default: the heuristic's name + .json")
     add("--heuristic-name", metavar="NAME", help="a name for the model (default: the decision's)")
-    add("--learner", choices=["boosted", "decision", "regression"], help="default: boosted")
+    add("--learner", choices=LEARNERS, help="default: boosted")
     add("--recipe", choices=["regret", "pytorch"], help="whose loss and settings (default: regret)")
     add("--ranking", type=bounded(int, 1), metavar="K", help="train for, and score, the top K")
     add("--default-choice", metavar="NAME", help="what gains are measured against")
@@ -137,15 +139,15 @@ def run(arguments: argparse.Namespace) -> None:
     given = {name: value for name in NAMES if (value := getattr(arguments, name)) is not None}
     train_data = arguments.train_data or []
     data, settings = load(arguments.logs, train_data, given)
-    others = {
-        name: Dataset([Path(path)], default_choice=data.default_choice)
-        for name, path in arguments.data or []
-    }
+    others: dict[str, Dataset] = {}
+    for label, log in arguments.data or []:
+        if label in ("train", "val", "test", "excluded", "folds", *others):
+            raise Error(f"--data: the name '{label}' is taken")
+        others[label] = Dataset([Path(log)], default_choice=data.default_choice)
     name = re.sub(r"[^\w-]", "_", settings.heuristic_name or data.identity["name"])
     output = arguments.output or (None if arguments.folds else Path(f"{name}.json"))
     read = [*arguments.logs, *train_data, *(Path(path) for _, path in arguments.data or [])]
-    for path in filter(None, [output, arguments.save_dot]):
-        check_output(path, read)
+    check_outputs([path for path in (output, arguments.save_dot) if path], read)
     inputs, excluded = select_inputs(data, settings)
 
     sets: dict[str, Figures] = {}

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..data import NONE, Dataset
-from ..metrics import Figures, slowdown_at
+from ..metrics import Figures
 from ..model import Node, Predictions, Trees
 from ..native import Array
 from ..settings import Settings
@@ -67,8 +67,8 @@ def _threshold_that_pays(validation: Predictions) -> float | None:
     data = validation.data
     asked = validation.sure & (data.fallback[validation.inputs] != NONE)
     inputs, confidence = validation.inputs[asked], validation.confidence[asked]
-    own = slowdown_at(data, inputs, validation.first[asked])
-    gain = np.log(own / slowdown_at(data, inputs, data.fallback[inputs]))
+    own = data.slowdown_at(inputs, validation.first[asked])
+    gain = np.log(own / data.slowdown_at(inputs, data.fallback[inputs]))
     levels, level = np.unique(confidence, return_inverse=True)
     total, squares = (np.cumsum(np.bincount(level, weights)) for weights in (gain, gain**2))
     # Three standard errors, since the best of many thresholds is taken.

@@ -52,7 +52,7 @@ class Boosted(Learner):
         splits = nodes[nodes["is_leaf"] == 0]
         gains = np.bincount(splits["feature_idx"], splits["gain"], len(columns.specs))
         # A constant shifts every score alike.
-        roots = [root for root in map(_export, tables) if isinstance(root, list)] or [0]
+        roots: list[Node] = [root for root in map(_export, tables) if isinstance(root, list)] or [0]
         known = sorted(data.choices[each] for each in np.unique(choice))
         return Trees("boosted", columns.specs, roots, gains, {"choices": known})
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..data import Dataset
-from ..metrics import DEFAULT_TOP_K, slowdown_at
+from ..metrics import DEFAULT_TOP_K
 from ..model import Node, Trees, split_node
 from ..native import Array
 from .base import Learner, Point, rows_per_leaf
@@ -77,7 +77,7 @@ def _costs(data: Dataset, inputs: Array) -> tuple[Array, Array]:
     own = np.minimum(np.log(data.time[index, slot] / data.best[index]), FAILURE_COST)
     # A choice that is not offered passes to another, which is no better than an average one.
     typical = np.bincount(row, own) / np.bincount(row)
-    fallback = np.log(slowdown_at(data, inputs, data.fallback[inputs]))
+    fallback = np.log(data.slowdown_at(inputs, data.fallback[inputs]))
     cost = np.repeat(np.maximum(typical, fallback)[:, None], len(data.choices), axis=1)
     offered = np.zeros(cost.shape, bool)
     cost[row, choice], offered[row, choice] = own, True
@@ -95,21 +95,23 @@ def _best_cut(values: Array, cost: Array, min_rows: int) -> tuple[float, int, fl
     """The gain, column and threshold of the best split."""
     count, total = len(cost), cost.sum(axis=0, keepdims=True)
     whole = _loss(total, np.array([count]))[0]
-    best = (0.0, 0, 0.0)
-    for column in range(values.shape[1]):
+
+    def search(column: int, most_cuts: int) -> tuple[float, int, float]:
         order = np.argsort(values[:, column], kind="stable")
         ordered = values[order, column].astype(np.float64)
         cuts = np.flatnonzero(np.diff(ordered)) + 1
         cuts = cuts[(cuts >= min_rows) & (cuts <= count - min_rows)]
         if not len(cuts):
-            continue
-        cuts = cuts[:: -(-len(cuts) // CUTS_PER_COLUMN)]
+            return 0, column, 0
+        cuts = cuts[:: -(-len(cuts) // most_cuts)]
         left = np.add.reduceat(cost[order], np.r_[0, cuts])[:-1].cumsum(axis=0)
         gain = whole - _loss(left, cuts) - _loss(total - left, count - cuts)
-        if gain.max() > best[0]:
-            cut = cuts[gain.argmax()]
-            best = (float(gain.max()), column, float(ordered[cut - 1 : cut + 1].mean()))
-    return best
+        cut = cuts[gain.argmax()]
+        return float(gain.max()), column, float(ordered[cut - 1 : cut + 1].mean())
+
+    # A few cuts choose the column, and all of its cuts the threshold.
+    rough = [search(column, CUTS_PER_COLUMN)[0] for column in range(values.shape[1])]
+    return search(int(np.argmax(rough)), count)
 
 
 def _rank(cost: Array, offered: Array, length: int) -> list[tuple[int, float]]:

@@ -1,0 +1,1 @@
+"""The page of `ah report`. It holds no script and loads nothing."""
