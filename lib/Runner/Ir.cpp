@@ -4,7 +4,9 @@
 #include "ah/Runner/Failure.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Remarks.h"
 #include "mlir/Parser/Parser.h"
@@ -105,9 +107,10 @@ func::FuncOp functionIn(ModuleOp module, StringRef name) {
                      (names.empty() ? "" : "; --entry may name " + llvm::join(names, ", ")));
 }
 
-/// Casts each dynamic argument from its static shape, lets folding spread the sizes, and returns
-/// the static values behind the results.
+/// Casts each dynamic argument from its static shape, lets folding spread the sizes, and casts the
+/// results to theirs.
 void specialize(ModuleOp module, func::FuncOp function, ArrayRef<std::vector<int64_t>> shapes) {
+  module.getContext()->loadDialect<memref::MemRefDialect, tensor::TensorDialect>();
   auto builder = OpBuilder::atBlockBegin(&function.front());
   for (auto [argument, shape] : llvm::zip(function.getArguments(), shapes)) {
     auto type = dyn_cast<ShapedType>(argument.getType());
@@ -122,17 +125,45 @@ void specialize(ModuleOp module, func::FuncOp function, ArrayRef<std::vector<int
                           : tensor::CastOp::create(builder, argument.getLoc(), type, argument);
     argument.replaceAllUsesExcept(cast->getResult(0), cast);
   }
-  function.setType(
-      builder.getFunctionType(function.front().getArgumentTypes(), function.getResultTypes()));
-  runPasses(module, [](OpPassManager &passes) { passes.addPass(createCanonicalizerPass()); });
-  auto exit = dyn_cast<func::ReturnOp>(function.front().getTerminator());
-  if (!exit)
-    return;
-  for (OpOperand &result : exit->getOpOperands())
-    if (auto cast = result.get().getDefiningOp<tensor::CastOp>();
-        cast && !cast.getType().hasStaticShape())
-      result.set(cast.getSource());
-  function.setType(builder.getFunctionType(function.getArgumentTypes(), exit.getOperandTypes()));
+  if (!function.getBody().hasOneBlock())
+    failAt(function, "the runner cannot work out the sizes in a function of several blocks");
+
+  // The sizes of the results are returned too while they fold.
+  Operation *exit = function.front().getTerminator();
+  unsigned count = exit->getNumOperands();
+  builder.setInsertionPoint(exit);
+  for (Value result : llvm::to_vector(exit->getOperands()))
+    if (auto type = dyn_cast<RankedTensorType>(result.getType()))
+      for (int64_t dim = 0; dim < type.getRank(); ++dim)
+        exit->insertOperands(
+            exit->getNumOperands(),
+            tensor::DimOp::create(builder, exit->getLoc(), result, dim).getResult());
+  auto retype = [&] {
+    function.setType(
+        builder.getFunctionType(function.front().getArgumentTypes(), exit->getOperandTypes()));
+  };
+  retype();
+  runPasses(module, [](OpPassManager &passes) {
+    passes.addPass(createInlinerPass());
+    passes.addPass(createConvertElementwiseToLinalgPass());
+    passes.addPass(memref::createResolveShapedTypeResultDimsPass());
+    passes.addPass(createCanonicalizerPass());
+  });
+
+  SmallVector<Value> sizes = exit->getOperands().drop_front(count);
+  exit->eraseOperands(count, sizes.size());
+  const Value *size = sizes.begin();
+  for (OpOperand &result : exit->getOpOperands()) {
+    auto type = dyn_cast<RankedTensorType>(result.get().getType());
+    if (!type)
+      continue;
+    SmallVector<int64_t> shape;
+    while (std::ssize(shape) < type.getRank())
+      shape.push_back(getConstantIntValue(*size++).value_or(ShapedType::kDynamic));
+    result.set(
+        builder.createOrFold<tensor::CastOp>(exit->getLoc(), type.clone(shape), result.get()));
+  }
+  retype();
 }
 
 } // namespace

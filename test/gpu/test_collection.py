@@ -10,7 +10,9 @@ def timings_of(log):
 
 def test_pad_mm_logs_four_lines_at_the_default_path(run, root, tmp_path):
     flags = ("--backend=cublas", "--verify")
-    run("ah-runner", "run", root / "kernels/pad-2047.mlir", *flags, env={"AH_COLLECT": "foo,pad_mm"})
+    run(
+        "ah-runner", "run", root / "kernels/pad-2047.mlir", *flags, env={"AH_COLLECT": "foo,pad_mm"}
+    )
     (log,) = (tmp_path / "cache/autoheuristic").glob("NVIDIA_*/pad_mm.txt")
     assert len(log.read_text().splitlines()) == 4
     assert list(timings_of(log)) == ["orig", "pad"] and max(timings_of(log).values()) < float("inf")

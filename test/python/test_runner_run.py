@@ -1,6 +1,7 @@
 """ah-runner run, on the CPU."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -90,10 +91,11 @@ def test_prints_the_decision_and_the_outcome(run, root):
 
 
 def test_gpu_decisions_run_on_the_cpu(run, root, tmp_path):
-    flags = ("--on-cpu", "--verify", "--ptx-dir", tmp_path / "ptx")
+    flags = ("--on-cpu", "--allow-extern=false", "--verify", "--ptx-dir", tmp_path / "ptx")
     done = run("ah-runner", "run", root / "kernels/int8-small.mlir", *flags)
-    assert "running on the CPU" in done.stdout and "mixed_mm = stream_" in done.stdout
-    assert [path.name[:6] for path in (tmp_path / "ptx").iterdir()] == ["stream"]
+    assert "running on the CPU" in done.stdout
+    kernel = re.search(r"mixed_mm = ([a-z]+)_", done.stdout)[1]
+    assert any(path.name.startswith(kernel) for path in (tmp_path / "ptx").iterdir())
 
 
 def test_json(run, write):

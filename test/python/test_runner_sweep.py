@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-STREAMS = ("--only", "^stream", "--allow-extern=false")
+PICK = ("--pick", "--allow-extern=false", "--assembler=driver")
 SMALL = "m=8,k=256,n=256,rhs=i8"
 
 
@@ -83,25 +83,25 @@ def test_bad_input(run, flags, message):
 
 
 def test_a_graph_is_timed_per_call(sweep, fake_gpu):
-    flags = ("--pick", "--verify", "--bench", "--assembler=driver")
-    (line,) = sweep([SMALL], *STREAMS, *flags, env=fake_gpu)
+    (line,) = sweep([SMALL], *PICK, "--verify", "--bench", env=fake_gpu)
     assert line["microseconds"] == pytest.approx(2)
 
 
 @pytest.mark.parametrize(("variable", "word"), [("FAULT", "faulted"), ("HANG", "hung")])
 def test_a_lost_process_names_its_kernel_and_the_sweep_goes_on(sweep, fake_gpu, variable, word):
-    flags = ("--pick", "--allow-extern=false", "--assembler=driver", "--timeout=1")
+    choice = sweep([SMALL], *PICK, env=fake_gpu)[0]["choice"]
+    broken = fake_gpu | {f"FAKE_CUDA_{variable}": choice.split("_")[0]}
     problems = [SMALL, "m=64,k=64,n=64,lhs=f32", SMALL, SMALL]
-    lines = sweep(problems, *flags, env=fake_gpu | {f"FAKE_CUDA_{variable}": "stream"}, status=1)
+    lines = sweep(problems, *PICK, "--timeout=1", env=broken, status=1)
     assert [line["spec"] for line in lines] == problems
-    assert lines[0]["choice"].startswith("stream")
+    assert lines[0]["choice"] == choice
     errors = [line["error"] and line["error"].split(":")[0] for line in lines]
     assert errors == [word, None, word, "not run"]
 
 
 def test_a_damaged_kernel_in_the_cache_is_rebuilt(sweep, fake_gpu, tmp_path):
     def entries():
-        sweep([SMALL], *STREAMS, "--pick", "--assembler=driver", env=fake_gpu)
+        sweep([SMALL], *PICK, env=fake_gpu)
         return {path: path.read_bytes() for path in (tmp_path / "cache/kernels").iterdir()}
 
     whole = entries()
