@@ -78,7 +78,12 @@ public:
     Value last = ops.back()->getResult(0);
     Term term = terms.at(last);
     bool alone = openUses == last.getNumUses();
-    return alone && !isView(ops.back()) && GemmOp::isFloatType(term->type) ? term : nullptr;
+    // What is widened for another op is stored narrow: a product that reads it can stay narrow too.
+    bool widens = term->is<arith::ExtFOp>() && !llvm::all_of(last.getUsers(), [](Operation *user) {
+                    return user->hasTrait<OpTrait::ReturnLike>();
+                  });
+    return alone && !widens && !isView(ops.back()) && GemmOp::isFloatType(term->type) ? term
+                                                                                      : nullptr;
   }
 
   SmallVector<Operation *> ops;

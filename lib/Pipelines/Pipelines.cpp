@@ -22,7 +22,7 @@ void populateBufferization(OpPassManager &pm, const std::string &target) {
   pm.addPass(createSymbolDCEPass());
   pm.addPass(createPrepareTensorsPass());
   onFunctions(pm).addPass(createConvertElementwiseToLinalgPass());
-  onFunctions(pm).addPass(createLinalgElementwiseOpFusionPass());
+  onFunctions(pm).addPass(createFuseElementwisePass());
 
   bufferization::OneShotBufferizePassOptions bufferize;
   bufferize.allowReturnAllocsFromLoops = true;

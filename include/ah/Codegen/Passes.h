@@ -14,6 +14,9 @@ namespace ah {
 /// `linalg.generic` so that they fuse. Calls must have been inlined.
 std::unique_ptr<mlir::Pass> createPrepareTensorsPass();
 
+/// Fuses elementwise ops into their users, and repeats those that only widen or broadcast.
+std::unique_ptr<mlir::Pass> createFuseElementwisePass();
+
 /// After bufferization: turns memref results into arguments, and asks for a C interface.
 std::unique_ptr<mlir::Pass> createResultsToArgumentsPass();
 

@@ -72,21 +72,24 @@ private:
     });
   }
 
-  Value allocateLike(Value buffer) {
-    return b.allocate(b.sizesOf(buffer), typeOf(buffer).getElementType());
+  /// A row-major temporary of the same sizes, whose rows start on 16-byte boundaries.
+  Value allocateAligned(Value like, Type element) {
+    SmallVector<OpFoldResult> sizes = b.sizesOf(like);
+    SmallVector<OpFoldResult> padded = sizes;
+    if (std::optional<int64_t> length = getConstantIntValue(sizes.back()))
+      padded.back() = b.getIndexAttr(llvm::alignTo(*length, 128 / element.getIntOrFloatBitWidth()));
+    Value buffer = b.allocate(padded, element);
+    if (padded == sizes)
+      return buffer;
+    return memref::SubViewOp::create(
+        b, buffer, SmallVector<OpFoldResult>(sizes.size(), b.getIndexAttr(0)), sizes,
+        SmallVector<OpFoldResult>(sizes.size(), b.getIndexAttr(1)));
   }
 
   /// Replaces an operand by a row-major copy in the type of the activations.
   void stage(OpOperand &operand, bool alignPitch) {
-    SmallVector<OpFoldResult> sizes = b.sizesOf(operand.get());
-    SmallVector<OpFoldResult> padded = sizes;
-    if (std::optional<int64_t> length = getConstantIntValue(sizes.back()); length && alignPitch)
-      padded.back() = b.getIndexAttr(llvm::divideCeilSigned(*length, 8) * 8);
-    Value copy = b.allocate(padded, operandType);
-    if (padded != sizes)
-      copy = memref::SubViewOp::create(
-          b, copy, SmallVector<OpFoldResult>(sizes.size(), b.getIndexAttr(0)), sizes,
-          SmallVector<OpFoldResult>(sizes.size(), b.getIndexAttr(1)));
+    Value copy = alignPitch ? allocateAligned(operand.get(), operandType)
+                            : b.allocate(b.sizesOf(operand.get()), operandType);
     b.copy(operand.get(), copy, gemm.getRhsUnsigned());
     operand.set(copy);
   }
@@ -166,19 +169,19 @@ private:
     return "a size or a stride is dynamic";
   }
 
-  /// Moves `operands` to row-major temporaries if that makes the kernel legal.
+  /// Moves `operands` to aligned temporaries if that makes the kernel legal.
   bool tryRelocating(ArrayRef<OpOperand *> operands, const Target &target) {
     SmallVector<Value> originals;
     for (OpOperand *operand : operands) {
       originals.push_back(operand->get());
-      operand->set(allocateLike(operand->get()));
+      operand->set(allocateAligned(operand->get(), getElementTypeOrSelf(operand->get())));
     }
     bool legal = !whyNoKernel(target);
     for (auto [operand, original] : llvm::zip(operands, originals)) {
       Value temporary = operand->get();
       if (!legal) {
+        // The canonicalizer removes the unused temporary.
         operand->set(original);
-        temporary.getDefiningOp()->erase();
       } else if (operand == &gemm.getDestMutable()) {
         b.setInsertionPointAfter(gemm);
         b.copy(temporary, original);
@@ -193,7 +196,7 @@ private:
     for (OpOperand &input : gemm.getInputsMutable()) {
       if (ShapedType::isStaticShape(typeOf(input.get()).getStridesAndOffset().first))
         continue;
-      Value copy = allocateLike(input.get());
+      Value copy = allocateAligned(input.get(), getElementTypeOrSelf(input.get()));
       b.copy(input.get(), copy);
       input.set(copy);
     }

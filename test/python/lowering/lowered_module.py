@@ -60,7 +60,7 @@ class LoweredModule:
         return np.ndarray(like.shape, like.dtype, whole)
 
     def call(self, name, arguments, results):
-        """Returns the arguments and the results afterwards. Of `results` only the types are read."""
+        """Returns the arguments and results afterwards. Of `results` only the types are read."""
         buffers = [self.allocate(array) for array in [*arguments, *results]]
         for buffer, argument in zip(buffers, arguments, strict=False):
             buffer[...] = argument

@@ -61,7 +61,9 @@ def filled(value, type):
 
 
 def add_elementwise_cases():
-    for index, shape in enumerate(["", "1x", "64x128x", "37x197x", "?37x?197x", "?0x?3x", "?9x512x"]):
+    for index, shape in enumerate(
+        ["", "1x", "64x128x", "37x197x", "?37x?197x", "?0x?3x", "?9x512x"]
+    ):
         case(
             f"cast{index}",
             [f"{shape}i8"],
@@ -99,7 +101,12 @@ def add_elementwise_cases():
             lambda a, column=column: a[2:66, column : column + 80],
         )
     for index, (shape, order) in enumerate(
-        [("3x70x130", [0, 2, 1]), ("20x5x33", [2, 1, 0]), ("7x9x64", [1, 0, 2]), ("2x3x5", [2, 0, 1])]
+        [
+            ("3x70x130", [0, 2, 1]),
+            ("20x5x33", [2, 1, 0]),
+            ("7x9x64", [1, 0, 2]),
+            ("2x3x5", [2, 0, 1]),
+        ]
     ):
         sizes = shape.split("x")
         for type in ["f16", "f64"]:
@@ -139,7 +146,8 @@ def add_reduction_cases():
                 [f"{shape}x{type}"],
                 [f"{shape.split('x')[1 - axis]}x{type}"],
                 filled(zero, type)
-                + f"%r = linalg.reduce {{arith.{add}}} ins(%a : A) outs(%f : R) dimensions = [{axis}]",
+                + f"%r = linalg.reduce {{arith.{add}}} ins(%a : A) outs(%f : R) "
+                + f"dimensions = [{axis}]",
                 lambda a, axis=axis: a.sum(axis, dtype=a.dtype) + 1,
             )
     case(
@@ -271,10 +279,22 @@ def add_function_cases():
         launches=2,
     )
     case(
+        "updated_then_broadcast",
+        ["5xf32", "5xf32"],
+        ["5x7xf32"],
+        """%u = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>],
+            iterator_types = ["parallel"]} ins(%a : A) outs(%b : B) {
+        ^bb0(%x: f32, %y: f32): %s = arith.addf %x, %y : f32 linalg.yield %s : f32 } -> B
+        %r = linalg.broadcast ins(%u : B) outs(%e : R) dimensions = [1]""",
+        lambda a, b: np.repeat((a + b)[:, None], 7, axis=1),
+        launches=None,
+    )
+    case(
         "loop",
         ["5x5xf32"],
         ["5x5xf32"],
-        """%c0 = arith.constant 0 : index %c1 = arith.constant 1 : index %c3 = arith.constant 3 : index
+        """%c0 = arith.constant 0 : index %c1 = arith.constant 1 : index
+        %c3 = arith.constant 3 : index
         %p:2 = scf.for %i = %c0 to %c3 step %c1 iter_args(%x = %a, %y = %a) -> (A, A) {
           %t = linalg.transpose ins(%x : A) outs(%e : A) permutation = [1, 0]
           %s = arith.addf %t, %y : A
@@ -296,7 +316,8 @@ def add_function_cases():
         "atomic",
         ["?37x?29xi64", "1xi64"],
         [],
-        """%c0 = arith.constant 0 : index %c1 = arith.constant 1 : index %c2 = arith.constant 2 : index
+        """%c0 = arith.constant 0 : index %c1 = arith.constant 1 : index
+        %c2 = arith.constant 2 : index
         %m = memref.dim %a, %c0 : A %n = memref.dim %a, %c1 : A
         scf.parallel (%i, %j) = (%c1, %c0) to (%m, %n) step (%c1, %c2) {
           %x = memref.load %a[%i, %j] : A
@@ -345,7 +366,10 @@ def lowered(request, prefix, tmp_path_factory):
     on_gpu = request.param == "gpu"
     sources = [c.source for c in CASES.values() if c.launches is not None or not on_gpu]
     text = subprocess.run(
-        [prefix / "bin/ah-opt", "--ah-lower-to-gpu=keep-kernels" if on_gpu else "--ah-lower-to-cpu"],
+        [
+            prefix / "bin/ah-opt",
+            "--ah-lower-to-gpu=keep-kernels" if on_gpu else "--ah-lower-to-cpu",
+        ],
         input="".join(sources) + math_source(),
         stdout=subprocess.PIPE,
         text=True,
@@ -375,7 +399,9 @@ def test_values(lowered, name):
 
     before = lowered.counter("launches")
     after, results = lowered.call(name, arguments, [] if in_place else expected)
-    for got, want in zip(after + results, expected if in_place else arguments + expected, strict=True):
+    for got, want in zip(
+        after + results, expected if in_place else arguments + expected, strict=True
+    ):
         np.testing.assert_allclose(got, want, rtol=spec.rtol, equal_nan=False)
     if lowered.on_gpu and spec.launches >= 0:
         assert lowered.counter("launches") - before == spec.launches
@@ -387,12 +413,16 @@ SPECIAL = [0, 1, 1e-40, 1e-30, 0.6, 88.7, 89, 104, 4096.5, 1e5, np.inf, np.nan]
 @pytest.mark.parametrize("name", MATH)
 def test_math_is_accurate(lowered, name):
     function, rtol = MATH[name]
-    x = np.concatenate([np.linspace(0, 6, 6000), np.geomspace(1e-6, 87, 2000), SPECIAL]).astype("f4")
+    x = np.concatenate([np.linspace(0, 6, 6000), np.geomspace(1e-6, 87, 2000), SPECIAL]).astype(
+        "f4"
+    )
     x = np.concatenate([x, -x])
     with np.errstate(all="ignore"):
         expected = function(x.astype("f8")).astype("f4")
     _, (got,) = lowered.call(f"math_{name}", [x], [x])
-    np.testing.assert_allclose(got, expected, rtol=rtol, atol=rtol if name in ("sin", "cos") else 1e-44)
+    np.testing.assert_allclose(
+        got, expected, rtol=rtol, atol=rtol if name in ("sin", "cos") else 1e-44
+    )
 
 
 def test_powers_of_any_sign(lowered):
