@@ -15,3 +15,5 @@ target_include_directories(FakeDriver PUBLIC support)
 set_target_properties(FakeDriver PROPERTIES OUTPUT_NAME cuda SOVERSION 1
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/fake-driver)
 target_link_libraries(RuntimeTests PRIVATE FakeDriver)
+
+add_subdirectory(fuzz)
