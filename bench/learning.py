@@ -113,8 +113,22 @@ def speed() -> Iterator[Figure]:
         yield Figure(f"{learner}: one decision, us", row["microseconds_per_decision"], high=limit)
 
 
+def scale() -> Iterator[Figure]:
+    (log,) = LOGS["mixed_mm A100"]
+    metadata, header, *rows = Path(log).read_text().splitlines(keepends=True)
+    with Path("tenfold.txt").open("w") as larger:
+        larger.write(metadata + header)
+        for copy in range(10):
+            # Another m makes another input.
+            for m, _, rest in (row.partition(",") for row in rows):
+                larger.write(f"{int(m) + 128 * copy},{rest}")
+    usual, tenfold = (ah("train", each, "-o", "scale.json") for each in (log, "tenfold.txt"))
+    for cost in ("seconds", "megabytes"):
+        yield Figure(f"ten times the rows: {cost}, x", tenfold[cost] / usual[cost], high=12)
+
+
 PARTS: dict[str, Callable[[], Iterator[Figure]]] = {
-    part.__name__: part for part in (recipes, speed, regret, trees)
+    part.__name__: part for part in (recipes, speed, regret, trees, scale)
 }
 
 

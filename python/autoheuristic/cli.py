@@ -39,6 +39,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         note(f"error: {sys.executable} lacks the Python package '{error.name}'")
     except OSError as error:
         note(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
+    except MemoryError:
+        note("error: out of memory")
     except KeyboardInterrupt:
         return 130
     else:

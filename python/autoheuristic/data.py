@@ -15,6 +15,9 @@ from .native import Array
 NONE = -1
 """In place of a slot or a choice."""
 
+MAX_CATEGORIES = 1024
+MAX_TABLE_CELLS = 1 << 29
+
 
 @dataclass(frozen=True)
 class Feature:
@@ -71,6 +74,7 @@ class Dataset:
         self.features = self._read_features()
         self._timings = self.log.timings()
         counts = np.bincount(self._timings["input"])
+        self.check_table(len(counts), "inputs", counts.max(), "choices of one input")
         self.timed = np.arange(counts.max()) < counts[:, None]
         self.offered = self.timed.copy()
         self.choice = self.by_slot(self._timings["choice"].astype(np.int64), NONE)
@@ -98,6 +102,14 @@ class Dataset:
 
     def __len__(self) -> int:
         return len(self.time)
+
+    def check_table(self, rows: int, of_rows: str, columns: int, of_columns: str) -> None:
+        """A small log can ask for a huge table, if its rows have little in common."""
+        if rows * columns > MAX_TABLE_CELLS:
+            raise Error(
+                f"{self.name}: {rows} {of_rows} times {columns} {of_columns} is past the limit "
+                f"of {MAX_TABLE_CELLS} cells in a table"
+            )
 
     def by_slot(self, per_timing: Array, absent: float) -> Array:
         table = np.full(self.timed.shape, absent, per_timing.dtype)
@@ -211,8 +223,9 @@ class Dataset:
                 values.append(np.clip(feature.values[:, None], -3e38, 3e38))
                 continue
             categories = np.unique(feature.values)
-            if len(categories) > 1024:
-                raise Error(f"{self.name}: '{feature.name}' has more than 1024 categories")
+            if len(categories) > MAX_CATEGORIES:
+                raise Error(f"{self.name}: '{feature.name}' has over {MAX_CATEGORIES} categories")
+            self.check_table(len(self._timings), "timings", len(specs) + len(categories), "columns")
             specs += [{"feature": feature.name, "equals": category} for category in categories]
             values.append(feature.values[:, None] == categories)
         return Columns(specs, np.hstack(values, dtype=np.float32))
@@ -234,6 +247,7 @@ class Dataset:
     def choice_columns(self, choice: Array, among: Array) -> Columns:
         """For each of `choice`, one column for each distinct choice of `among`."""
         distinct = sorted(np.unique(among), key=lambda index: self.choices[index])
+        self.check_table(len(choice), "timings", len(distinct), "choices")
         specs = [{"choice": self.choices[index]} for index in distinct]
         return Columns(specs, choice[:, None] == np.array(distinct, np.int64))
 

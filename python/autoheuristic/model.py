@@ -93,6 +93,12 @@ class Predictions:
         return np.asarray(self.sure & (self.first != self.data.winner[self.inputs]))
 
 
+def read_model_file(path: Path) -> bytes:
+    """Cut off just past the limit on models."""
+    with path.open("rb") as stream:
+        return stream.read(native.MAX_MODEL_BYTES + 1)
+
+
 class Model:
     def __init__(self, document: dict[str, Any], name: str = "the new model") -> None:
         self.document = document
@@ -100,8 +106,7 @@ class Model:
 
     @staticmethod
     def load(path: Path) -> "Model":
-        with path.open("rb") as stream:
-            text = stream.read(native.MAX_MODEL_BYTES + 1)
+        text = read_model_file(path)
         native.Evaluator(str(path), text)  # Its messages are those that the compiler gives.
         try:
             return Model(json.loads(text), str(path))

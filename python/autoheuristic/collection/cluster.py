@@ -1,9 +1,11 @@
 """One task for each GPU of a Ray cluster. Rows come back with the task, so no disk is shared."""
 
 import logging
+import socket
 from collections.abc import Sequence
 from concurrent.futures import Future
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import ray
 
@@ -25,8 +27,12 @@ class RayWorkers(Workers):
         if self._has_rows:
             self._log.add(log)
         try:
+            # Ray would try a mistyped address for a quarter of an hour.
+            place = urlsplit("//" + address.removeprefix("ray://"))
+            if place.port:
+                socket.create_connection((place.hostname, place.port), timeout=10).close()
             ray.init(address, logging_level=logging.ERROR)
-        except (ConnectionError, RuntimeError, ValueError) as error:
+        except (OSError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
             raise Error(f"cannot join a Ray cluster at {address}: {error}") from error
         resource = "CPU" if on_cpu else "GPU"
         self.count = int(ray.cluster_resources().get(resource, 0))

@@ -62,10 +62,8 @@ def run(arguments: argparse.Namespace) -> None:
     shards = arguments.shards or workers.count * workers.shards_each
     run_shards(workers, command, shards, arguments.retries, arguments.max_seconds)
 
-    parser = argparse.ArgumentParser()
-    train.configure(parser)
     flags = [f"--output={model}", f"--learner={arguments.learner}", *["--json"] * arguments.json]
-    train.run(parser.parse_args([*flags, "--", str(log)]))
+    train.run_with(flags, [log])
 
 
 def _workers(arguments: argparse.Namespace, log: Path, on_cpu: bool) -> Workers:

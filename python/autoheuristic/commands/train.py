@@ -1,9 +1,10 @@
 import argparse
 import dataclasses
+import functools
 import hashlib
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -57,10 +58,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=bounded(int, 0), help="default: 42")
 
     add = parser.add_argument_group("grid and caution").add_argument
-    add("--max-depth", nargs="+", type=bounded(int, 1, 64), metavar="N")
-    add("--max-leaves", nargs="+", type=bounded(int, 2, 65536), metavar="N")
-    add("--min-leaf", nargs="+", type=bounded(float, 1e-9), metavar="X", help="rows, or a share")
-    add("--criterion", nargs="+", choices=["gini", "entropy"], help="for PyTorch's decision tree")
+    axis = functools.partial(add, nargs="+", action="extend")
+    axis("--max-depth", type=bounded(int, 1, 64), metavar="N")
+    axis("--max-leaves", type=bounded(int, 2, 65536), metavar="N")
+    axis("--min-leaf", type=bounded(float, 1e-9), metavar="X", help="rows, or a share")
+    axis("--criterion", choices=["gini", "entropy"], help="for PyTorch's decision tree")
     add("--trees", type=bounded(int, 1, 10000), metavar="N", help="boosted trees (default: 200)")
     add(
         "--wrong-share",
@@ -76,19 +78,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def load(
-    logs: Sequence[Path], train_data: Sequence[Path], given: Mapping[str, Any]
-) -> tuple[Dataset, Settings]:
-    data = Dataset(
-        logs,
-        train_only=train_data,
-        max_rows=given.get("nrows"),
-        default_choice=given.get("default_choice"),
-    )
-    return data, resolve(given, data.identity["name"])
+def run_with(flags: Sequence[str], logs: Sequence[Path]) -> None:
+    """For the commands that end by training. Raises `ArgumentError` for a bad flag."""
+    parser = argparse.ArgumentParser(exit_on_error=False)
+    configure(parser)
+    run(parser.parse_args([*flags, "--", *map(str, logs)]))
 
 
-def save(
+def _save(
     outcome: Outcome,
     settings: Settings,
     logs: Sequence[Path],
@@ -138,7 +135,13 @@ def _score(model: Model, data: Dataset, settings: Settings) -> Figures:
 def run(arguments: argparse.Namespace) -> None:
     given = {name: value for name in NAMES if (value := getattr(arguments, name)) is not None}
     train_data = arguments.train_data or []
-    data, settings = load(arguments.logs, train_data, given)
+    data = Dataset(
+        arguments.logs,
+        train_only=train_data,
+        max_rows=arguments.nrows,
+        default_choice=arguments.default_choice,
+    )
+    settings = resolve(given, data.identity["name"])
     others: dict[str, Dataset] = {}
     for label, log in arguments.data or []:
         if label in ("train", "val", "test", "excluded", "folds", *others):
@@ -165,7 +168,7 @@ def run(arguments: argparse.Namespace) -> None:
             "grid": [dataclasses.asdict(trial) for trial in outcome.trials],
         }
         if output:
-            save(outcome, settings, arguments.logs, train_data, output)
+            _save(outcome, settings, arguments.logs, train_data, output)
         if arguments.save_dot:
             write_atomically(arguments.save_dot, to_dot(outcome.model).encode())
         if not arguments.json:

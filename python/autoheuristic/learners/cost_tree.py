@@ -72,6 +72,7 @@ class CostTree(Learner):
 
 def _costs(data: Dataset, inputs: Array) -> tuple[Array, Array]:
     """For each input and choice: the log slowdown, and whether the choice was offered."""
+    data.check_table(len(inputs), "inputs", len(data.choices), "choices")
     row, slot = np.nonzero(data.offered[inputs])
     index, choice = inputs[row], data.choice[inputs[row], slot]
     own = np.minimum(np.log(data.time[index, slot] / data.best[index]), FAILURE_COST)

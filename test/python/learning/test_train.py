@@ -204,7 +204,9 @@ def test_values_out_of_bounds(ah, log, flag):
         ([(1, "x", "a", 1), (1, "x", "b", 0)], "'b' has 0 at size=1, kind=x"),
         ([(1, "x", "a", 1), (1, "x", "b", "fast")], "log.txt:4: the feedback 'fast'"),
         ([(1, "x", "a", 1), (2, "x", "b", 1)], "no input has two choices"),
-        ([(1, i, c, 1) for i in range(2000) for c in "ab"], "more than 1024 categories"),
+        ([(1, i, c, 1) for i in range(2000) for c in "ab"], "over 1024 categories"),
+        ([(i, "x", f"{c}{i}", 1) for i in range(20000) for c in "ab"], "past the limit"),
+        ([(i * j, "x", i, 1) for i in range(1, 30000) for j in (0, 1)], "past the limit"),
     ],
 )
 def test_bad_logs(refusal, tmp_path, rows, message):
@@ -215,3 +217,8 @@ def test_bad_logs(refusal, tmp_path, rows, message):
 def test_only_a_trained_model_can_be_retrained(refusal, tmp_path, text):
     (tmp_path / "model.json").write_text(text)
     assert "does not record how it was trained" in refusal("retrain", "model.json")
+
+
+def test_retraining_checks_the_recorded_settings(refusal, model):
+    model.write_text(model.read_text().replace('"trees":200', '"trees":"many"'))
+    assert "model.json: it records a bad setting: argument --trees" in refusal("retrain", model)
