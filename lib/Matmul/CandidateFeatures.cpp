@@ -124,9 +124,12 @@ struct Tiling {
         k(config.tileK != 0 ? config.tileK : load.k), rows(std::ceil(load.m / m)),
         columns(std::ceil(load.n / n)), splits(std::max(config.splitK, 1)),
         steps(std::ceil(load.k / k / splits)), blocks(load.batch * rows * columns * splits),
-        stageBytes(k * (m * load.lhsBytes + n * load.rhsBytes)) {}
+        stageBytes(k * (m * load.lhsBytes + n * load.rhsBytes)),
+        turns(std::ceil(blocks / load.target.multiprocessors)) {}
 
   double m, n, k, rows, columns, splits, steps, blocks, stageBytes;
+  /// Blocks that the busiest multiprocessor runs.
+  double turns;
 };
 
 /// A rough counterpart of `estimate` for kernels that we did not generate.
@@ -143,7 +146,7 @@ Estimate estimateTriton(const Load &load, const KernelConfig &config) {
   cost.waves = tile.blocks / (target.multiprocessors * cost.occupancy);
   cost.tileFill = load.m * load.n / (tile.rows * tile.m * tile.columns * tile.n);
   cost.steps = tile.steps;
-  double busiest = std::ceil(tile.blocks / target.multiprocessors) * target.multiprocessors;
+  double busiest = tile.turns * target.multiprocessors;
   cost.memoryMicroseconds = load.memoryMicroseconds();
   cost.l2Microseconds = busiest * tile.steps * tile.stageBytes / (2.5e3 * target.memoryGBps);
   cost.computeMicroseconds =
@@ -163,8 +166,32 @@ std::optional<Candidate> candidateOf(const Load &load, const std::string &name) 
   return Candidate{*config, false, estimate(load.problem, *config, load.target)};
 }
 
-/// `best` holds the least of each estimated time among the offered kernels.
-void describeKernel(const Load &load, const Candidate &candidate, const Estimate &best,
+/// Measures of work that say most when compared with the least among the offered kernels.
+struct Burden {
+  double microseconds = INFINITY;
+  /// Load instructions of the busiest multiprocessor, as wide as the alignment allows.
+  double loads = INFINITY;
+  double serialSteps = INFINITY;
+  double traffic = INFINITY;
+  double paddedArea = INFINITY;
+
+  static Burden of(const Load &load, const Candidate &candidate) {
+    Tiling tile(load, candidate.config);
+    double loadsPerK = tile.m / std::min(lineAlignment(load.problem.lhs), 16.0) +
+                       tile.n / std::min(lineAlignment(load.problem.rhs), 16.0);
+    return {candidate.cost.microseconds, tile.turns * tile.steps * tile.k * loadsPerK,
+            candidate.cost.steps * std::ceil(candidate.cost.waves),
+            tile.blocks * tile.steps * tile.stageBytes, tile.turns * tile.m * tile.n / tile.splits};
+  }
+
+  void lowerTo(const Burden &other) {
+    for (auto field : {&Burden::microseconds, &Burden::loads, &Burden::serialSteps,
+                       &Burden::traffic, &Burden::paddedArea})
+      this->*field = std::min(this->*field, other.*field);
+  }
+};
+
+void describeKernel(const Load &load, const Candidate &candidate, const Burden &best,
                     RowWriter &put) {
   const KernelConfig &config = candidate.config;
   put("is_extern", config.family == Family::Extern);
@@ -197,9 +224,23 @@ void describeKernel(const Load &load, const Candidate &candidate, const Estimate
   put("k_per_warp", load.k / (tile.splits * warps));
   put("blocks_per_sm", perMultiprocessor);
   put("warps_per_sm", perMultiprocessor * warps);
-  put("sm_balance", perMultiprocessor / std::ceil(perMultiprocessor));
+  put("sm_balance", perMultiprocessor / tile.turns);
   put("pipeline_bytes", tile.stageBytes * config.stages);
-  put("traffic_over_bytes", tile.blocks * tile.steps * tile.stageBytes / load.bytes());
+  put("tile_m_over_n", tile.m / tile.n);
+  put("tile_reuse", tile.m * tile.n / (tile.m + tile.n));
+  put("mat1_run_bytes", (load.problem.lhs.columnStride == 1 ? tile.k : tile.m) * load.lhsBytes);
+  put("mat2_run_bytes", (load.problem.rhs.rowStride == 1 ? tile.k : tile.n) * load.rhsBytes);
+  put("stage_bytes_per_warp", tile.stageBytes / warps);
+  put("stage_work_per_warp", tile.m * tile.n * tile.k / warps);
+
+  Burden burden = Burden::of(load, candidate);
+  put("traffic_over_bytes", burden.traffic / load.bytes());
+  put("traffic_over_best", burden.traffic / best.traffic);
+  put("loads_over_best", burden.loads / best.loads);
+  put("serial_steps_over_best", burden.serialSteps / best.serialSteps);
+  put("padded_area_over_best", burden.paddedArea / best.paddedArea);
+  put("padded_area_over_ideal",
+      burden.paddedArea * load.target.multiprocessors / (load.batch * load.m * load.n));
 
   const Estimate &cost = candidate.cost;
   put("waves", cost.waves);
@@ -207,6 +248,8 @@ void describeKernel(const Load &load, const Candidate &candidate, const Estimate
   put("occupancy", cost.occupancy);
   put("tile_fill", cost.tileFill);
   put("steps", cost.steps);
+  put("steps_per_stage", cost.steps / std::max(config.stages, 1));
+  put("resident_warps", cost.occupancy * warps);
   put("estimate_us", cost.microseconds);
   put("estimate_over_best", cost.microseconds / best.microseconds);
   put("estimate_over_roofline", cost.microseconds / load.rooflineMicroseconds());
@@ -221,12 +264,12 @@ void describeKernels(const Device &device, const Context &context,
   if (!load || choices.empty())
     return;
   std::vector<std::optional<Candidate>> candidates;
-  Estimate best{.microseconds = INFINITY};
+  Burden best;
   for (const std::string &choice : choices) {
     const std::optional<Candidate> &candidate = candidates.emplace_back(candidateOf(*load, choice));
     // Whether the library is offered must not change how the other kernels look.
     if (candidate && candidate->config.family != Family::Extern)
-      best.microseconds = std::min(best.microseconds, candidate->cost.microseconds);
+      best.lowerTo(Burden::of(*load, *candidate));
   }
   size_t width = rows.size() / choices.size();
   std::vector<float> shared(width);

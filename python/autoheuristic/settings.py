@@ -22,7 +22,7 @@ class Settings:
     min_leaf: Sequence[float] = ()
     criterion: Sequence[str] = ()
     max_leaves: Sequence[int] = ()
-    trees: int = 200
+    trees: int = 300
     wrong_share: float | None = None
     unsafe_slowdown: float | None = None
     max_noise: float | None = None

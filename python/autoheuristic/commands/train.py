@@ -63,7 +63,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     axis("--max-leaves", type=bounded(int, 2, 65536), metavar="N")
     axis("--min-leaf", type=bounded(float, 1e-9), metavar="X", help="rows, or a share")
     axis("--criterion", choices=["gini", "entropy"], help="for PyTorch's decision tree")
-    add("--trees", type=bounded(int, 1, 10000), metavar="N", help="boosted trees (default: 200)")
+    add("--trees", type=bounded(int, 1, 10000), metavar="N", help="boosted trees (default: 300)")
     add(
         "--wrong-share",
         type=bounded(float, 0, 1),

@@ -11,16 +11,25 @@ from ..model import Node, Trees, split_node
 from ..native import Array
 from .base import Learner, Point, rows_per_leaf
 
+KNEE = 0.3
+"""The log slowdown past which the target levels off."""
+
+AMPLE_ROWS = 80_000
+"""Past this many, slow candidates are thinned out rather than fast ones repeated."""
+
 
 class Boosted(Learner):
     axes: ClassVar[dict[str, Sequence[Any]]] = {
-        "max_depth": [6],
+        "max_depth": [8],
         "max_leaves": [64],
         "min_leaf": [10],
     }
 
     def fit(self, data: Dataset, inputs: Array, point: Point) -> Trees:
         index, slot = data.pairs(inputs)
+        loss = np.log(data.time[index, slot] / data.best[index])
+        rows = _resample(loss, np.random.default_rng(self.settings.seed))
+        index, slot, loss = index[rows], slot[rows], loss[rows]
         choice = data.choice[index, slot]
         timing = data.by_slot(np.arange(data.timed.sum()), NONE)[index, slot]
         candidates = data.candidate_columns.take(timing)
@@ -30,12 +39,13 @@ class Boosted(Learner):
                 [data.input_columns.take(index), candidates, data.choice_columns(choice, opaque)]
             )
         )
-        # The root spreads out the near-best candidates, among which the pick is made, and the cap
-        # spends no trees on telling the slow from the very slow.
-        target = np.sqrt(np.minimum(np.log(data.time[index, slot] / data.best[index]), 1))
+        # The root spreads out the near-best candidates, among which the pick is made, and levelling
+        # off at 1 spends no trees on telling the slow from the very slow.
+        target = np.sqrt(1 - KNEE / (KNEE + loss))
         booster = HistGradientBoostingRegressor(
             max_iter=self.settings.trees,
-            learning_rate=0.15,
+            learning_rate=0.1,
+            max_features=0.3,
             max_depth=point["max_depth"],
             max_leaf_nodes=point["max_leaves"],
             min_samples_leaf=min(
@@ -57,12 +67,21 @@ class Boosted(Learner):
         return Trees("boosted", columns.specs, roots, gains, {"choices": known})
 
 
+def _resample(loss: Array, random: np.random.Generator) -> Array:
+    """Rows in which a best candidate is six times as frequent as a hopeless one. scikit-learn takes
+    twice as long with weights, and longer on rows that are in order."""
+    weight = 1 / (1 + 5 * np.minimum(loss, 1))
+    copies = weight * np.clip(AMPLE_ROWS / weight.sum(), 1, 6) + random.random(len(loss))
+    return random.permutation(np.repeat(np.arange(len(loss)), copies.astype(int)))
+
+
 def _distinct(columns: Columns) -> Columns:
-    """Without the columns that are constant or repeat an earlier one; they only cost time."""
+    """Without the columns that are constant or split as an earlier one does."""
     first: dict[bytes, int] = {}
     for position, values in enumerate(columns.values.T):
-        if (values != values[0]).any():
-            first.setdefault(values.tobytes(), position)
+        if (changes := values != values[0]).any():
+            is_flag = np.ptp(values[changes]) == 0
+            first.setdefault((changes if is_flag else values).tobytes(), position)
     kept = list(first.values()) or [0]
     return Columns([columns.specs[position] for position in kept], columns.values[:, kept])
 

@@ -220,5 +220,5 @@ def test_only_a_trained_model_can_be_retrained(refusal, tmp_path, text):
 
 
 def test_retraining_checks_the_recorded_settings(refusal, model):
-    model.write_text(model.read_text().replace('"trees":200', '"trees":"many"'))
+    model.write_text(model.read_text().replace('"trees":300', '"trees":"many"'))
     assert "model.json: it records a bad setting: argument --trees" in refusal("retrain", model)
