@@ -15,6 +15,8 @@ from .native import Array
 NONE = -1
 """In place of a slot or a choice."""
 
+MAX_NUMBER = 1e30
+"""Trees compare float32 values."""
 MAX_CATEGORIES = 1024
 MAX_TABLE_CELLS = 1 << 29
 
@@ -79,20 +81,26 @@ class Dataset:
         self.offered = self.timed.copy()
         self.choice = self.by_slot(self._timings["choice"].astype(np.int64), NONE)
         self.time = self.by_slot(self._timings["median"], np.inf)
-        if (self.time <= 0).any():
-            index, slot = np.argwhere(self.time <= 0)[0]
-            raise Error(
-                f"{self.name}: learning compares ratios, so feedback must be positive, but "
-                f"'{self.choice_name(index, slot)}' has {self.time[index, slot]:g} "
-                f"at {self.describe(index)}"
-            )
+        self._check_feedback()
         known = [name for name in self.about["default_choices"] if name in self.choices]
         self.default_choice = default_choice or next(iter(known), None)
+
+    def _check_feedback(self) -> None:
+        bad = np.isfinite(self.time) & ((self.time < 1 / MAX_NUMBER) | (self.time > MAX_NUMBER))
+        if bad.any():
+            index, slot = np.argwhere(bad)[0]
+            raise Error(
+                f"{self.name}: learning compares ratios, so feedback must lie between "
+                f"{1 / MAX_NUMBER:g} and {MAX_NUMBER:g}, but '{self.choice_name(index, slot)}' "
+                f"has {self.time[index, slot]:g} at {self.describe(index)}"
+            )
 
     def _read_features(self) -> list[Feature]:
         features: dict[str, Feature] = {}
         for position, entry in enumerate(self.about.pop("features")):
             values = np.array(entry["values"], dtype=object if entry["categorical"] else None)
+            if not entry["categorical"] and not (abs(values.astype(float)) <= MAX_NUMBER).all():
+                raise Error(f"{self.name}: '{entry['name']}' is past the limit of {MAX_NUMBER:g}")
             logged = position < self.about["logged_features"]
             # As in the evaluator, a logged feature hides a derived one of its name.
             features.setdefault(
@@ -138,9 +146,14 @@ class Dataset:
         return np.asarray(self.time.min(axis=1))
 
     @functools.cached_property
+    def choices_by_name(self) -> Array:
+        """An order that does not depend on that of the rows."""
+        return np.argsort(np.array(self.choices, dtype=object))
+
+    @functools.cached_property
     def winner(self) -> Array:
         """The fastest slot; of equals, the first by name."""
-        by_name = np.argsort(np.argsort(np.array(self.choices, dtype=object)))
+        by_name = np.argsort(self.choices_by_name)
         tied = self.time == self.best[:, None]
         return np.asarray(np.where(tied, by_name[self.choice], len(self.choices)).argmin(axis=1))
 
@@ -220,7 +233,7 @@ class Dataset:
         for feature in sorted(features, key=lambda feature: feature.categorical):
             if not feature.categorical:
                 specs.append({"feature": feature.name})
-                values.append(np.clip(feature.values[:, None], -3e38, 3e38))
+                values.append(feature.values[:, None])
                 continue
             categories = np.unique(feature.values)
             if len(categories) > MAX_CATEGORIES:
@@ -246,10 +259,10 @@ class Dataset:
 
     def choice_columns(self, choice: Array, among: Array) -> Columns:
         """For each of `choice`, one column for each distinct choice of `among`."""
-        distinct = sorted(np.unique(among), key=lambda index: self.choices[index])
+        distinct = self.choices_by_name[np.isin(self.choices_by_name, among)]
         self.check_table(len(choice), "timings", len(distinct), "choices")
         specs = [{"choice": self.choices[index]} for index in distinct]
-        return Columns(specs, choice[:, None] == np.array(distinct, np.int64))
+        return Columns(specs, choice[:, None] == distinct)
 
     def pairs(self, inputs: Array) -> tuple[Array, Array]:
         """The input and the slot of each choice that `inputs` were offered."""

@@ -25,7 +25,7 @@ def _recorded_command(path: Path) -> tuple[list[str], list[Path]]:
     try:
         provenance = json.loads(read_model_file(path))["provenance"]
         (first, *others), train_data = (
-            [path.resolve().parent / source["path"] for source in provenance[key]]
+            [(path.resolve().parent / source["path"]).resolve() for source in provenance[key]]
             for key in ("logs", "train_data")
         )
         recorded = {name: provenance["settings"].get(name) for name in NAMES}

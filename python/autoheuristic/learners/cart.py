@@ -47,9 +47,9 @@ class Classifier(Learner):
             max_depth=point["max_depth"],
             min_samples_leaf=rows_per_leaf(point["min_leaf"], len(index)),
             random_state=self.settings.seed,
-        ).fit(columns.values, np.array(data.choices)[data.choice[index, slot]], weight)
+        ).fit(columns.values, np.argsort(data.choices_by_name)[data.choice[index, slot]], weight)
         paths = cart.decision_path(columns.values).tocsc()
-        labels = [data.choices.index(name) for name in cart.classes_]
+        labels = data.choices_by_name[cart.classes_]
 
         def leaf(node: int) -> Node:
             shares = cart.tree_.value[node, 0] / cart.tree_.value[node, 0].sum()

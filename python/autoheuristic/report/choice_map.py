@@ -51,9 +51,9 @@ def choice_map(predictions: Predictions) -> list[Element]:
         where = ", ".join(f"{size.name}={size.text(inputs[i])}" for size in sizes)
         styles.append(f"winner{colour[winner]} pick{colour[pick]} regret{band[i]}")
         tips.append(f"{where}\nfastest: {winner}\ntaken: {pick} (+{regret[i]:.1%})")
-    series = [(size.name, data.columns_of([size]).values[inputs[shown], 0]) for size in sizes]
+    series = [(size.name, size.values[inputs[shown]].astype(float)) for size in sizes]
     if len(series) == 1:
-        series.append(("best feedback", data.best[inputs[shown]].clip(1e-30, 1e30)))
+        series.append(("best feedback", data.best[inputs[shown]]))
     panels = tag("div", class_="panels")
     for x, y in itertools.combinations(series, 2):
         plot = Plot(Axis.covering(*x), Axis.covering(*y), 380, 340)

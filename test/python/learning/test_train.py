@@ -202,6 +202,8 @@ def test_values_out_of_bounds(ah, log, flag):
     [
         ([], "the log has no rows"),
         ([(1, "x", "a", 1), (1, "x", "b", 0)], "'b' has 0 at size=1, kind=x"),
+        ([(1, "x", "a", 1), (1, "x", "b", 1e308)], "'b' has 1e+308"),
+        ([(1e300, "x", "a", 1), (1e300, "x", "b", 2)], "'size' is past the limit"),
         ([(1, "x", "a", 1), (1, "x", "b", "fast")], "log.txt:4: the feedback 'fast'"),
         ([(1, "x", "a", 1), (2, "x", "b", 1)], "no input has two choices"),
         ([(1, i, c, 1) for i in range(2000) for c in "ab"], "over 1024 categories"),
