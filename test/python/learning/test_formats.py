@@ -1,0 +1,26 @@
+"""What docs/formats.md shows and promises."""
+
+import csv
+import json
+import re
+
+
+def test_the_example_model_is_right_about_the_example_log(figures, root, tmp_path):
+    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", (root / "docs/formats.md").read_text(), re.S))
+    for language, text in blocks.items():
+        (tmp_path / language).write_text(text)
+    scores = figures("evaluate", "json", "text")
+    assert scores["correct"] == scores["total"] == 2
+
+
+def test_a_plain_json_and_csv_reader_takes_our_log(run, tmp_path):
+    log = tmp_path / "log.txt"
+    run("ah-runner", "collect", "mm", "--target=cpu", "--problem=m=2,k=8,n=8", "-o", log)
+    first, *table = log.read_text().splitlines()
+    metadata = json.loads(first)
+    numerical, categorical = metadata["numerical_features"], metadata["categorical_features"]
+    assert json.dumps(metadata) == first and '"' not in "".join(table)
+    assert list(metadata)[:3] == ["shared_memory", "device_capa", "name"]
+    row = next(csv.DictReader(table))
+    assert sorted(row) == sorted([*numerical, *categorical, "choice", "feedback"])
+    assert all(row[name].isdigit() for name in numerical) and row["choice"] == "extern_mm"
