@@ -49,3 +49,12 @@ def run(prefix):
         return done
 
     return run_program
+
+
+@pytest.fixture
+def fake_gpu(prefix):
+    """The environment in which the programs find test/support/FakeDriver.cpp."""
+    folder = prefix / "test/fake-driver"
+    if not folder.is_dir():
+        pytest.skip("needs the build tree")
+    return {"LD_LIBRARY_PATH": folder}

@@ -50,10 +50,10 @@ static Error checkOperands(LinalgOp op) {
     auto type = dyn_cast<ShapedType>(operand.get().getType());
     if (!type)
       continue;
-    if (!type.hasStaticShape())
-      return because("{0} has a dynamic size", type);
     if (llvm::is_contained(type.getShape(), 0))
       return because("{0} is empty", type);
+    if (!type.hasStaticShape() && !View::supports(type))
+      return because("{0} has a dynamic size other than an outermost m", type);
     if (!View::supports(type))
       return because(
           "{0} has an encoding, a layout, a memory space or a size that is not supported", type);
@@ -65,6 +65,19 @@ static Error checkOperands(LinalgOp op) {
       return because("its output shares a buffer with an input");
   }
   return Error::success();
+}
+
+static Expected<Shape> loopSizesOf(LinalgOp op) {
+  Shape sizes(op.getStaticLoopRanges());
+  for (OpOperand &operand : op->getOpOperands())
+    for (auto [index, size] :
+         llvm::zip(op.getMatchingIndexingMap(&operand).getResults(), op.getShape(&operand)))
+      if (auto loop = dyn_cast<AffineDimExpr>(index); loop && sizes[loop.getPosition()] != size)
+        return because("a size is static in one operand and dynamic in another");
+  if (llvm::count(sizes, ShapedType::kDynamic) > 1)
+    return because("it has several dynamic sizes");
+  llvm::replace(sizes, ShapedType::kDynamic, kDynamicSize);
+  return sizes;
 }
 
 namespace {
@@ -221,6 +234,14 @@ struct Plan {
     return std::tuple(!rhs.type().isInteger(), lhs.copies + rhs.copies + transposes,
                       lhs.type().getIntOrFloatBitWidth(), !upright);
   }
+
+  /// Whether the dynamic size is the outermost part of m, in one product with m outermost.
+  bool suitsDynamicSize() const {
+    Shape sizes = axes.loopShape({Axis::Batch, Axis::M});
+    const int64_t *first = llvm::find_if(sizes, [](int64_t size) { return size != 1; });
+    return axes.size(Axis::Batch) == 1 && first != sizes.end() && *first == kDynamicSize &&
+           lhs.operand.order.front() == Axis::M;
+  }
 };
 
 } // namespace
@@ -262,6 +283,10 @@ static Expected<Plan> bestPlan(LinalgOp op, const Shape &loopSizes, const Body &
   }
   if (plans.empty())
     return because("its operands cannot be read as matrices of one type without a copy");
+  if (llvm::is_contained(loopSizes, kDynamicSize))
+    llvm::erase_if(plans, [](const Plan &plan) { return !plan.suitsDynamicSize(); });
+  if (plans.empty())
+    return because("it has a dynamic size other than an outermost m");
   return *std::ranges::min_element(plans, {}, &Plan::cost);
 }
 
@@ -301,7 +326,7 @@ static bool isImmutable(const Operand &operand) {
 
 static Problem problemOf(const Contraction &contraction, bool rhsUnsigned, bool allowTf32) {
   auto fresh = [&](const Operand &operand, Type element) {
-    return MemRefType::get(contraction.axes.shape(operand.order), element);
+    return MemRefType::get(typeShapeOf(contraction.axes.shape(operand.order)), element);
   };
   auto typeOf = [&](const Operand &operand) {
     return operand.window ? operand.window->buffer.type : fresh(operand, operand.value->type);
@@ -311,6 +336,8 @@ static Problem problemOf(const Contraction &contraction, bool rhsUnsigned, bool 
       contraction.rhsTransposed(), rhsUnsigned,
       contraction.onTensors() ? fresh(contraction.output, contraction.epilogue->type)
                               : typeOf(contraction.output));
+  if (contraction.hasDynamicRows())
+    problem.m = kTypicalRows;
   problem.epilogueInputs = static_cast<int>(contraction.inputs.size());
   problem.allowTf32 = allowTf32 && problem.lhs.type == ElementType::F32;
   problem.immutableRhs = isImmutable(contraction.rhs);
@@ -321,11 +348,13 @@ Expected<Contraction> matchContraction(Operation *op, MatchOptions options) {
   auto structured = cast<LinalgOp>(op);
   if (Error error = checkOperands(structured))
     return error;
-  Shape loopSizes(structured.getStaticLoopRanges());
-  Expected<Body> body = parseBody(structured, loopSizes);
+  Expected<Shape> loopSizes = loopSizesOf(structured);
+  if (!loopSizes)
+    return loopSizes.takeError();
+  Expected<Body> body = parseBody(structured, *loopSizes);
   if (!body)
     return body.takeError();
-  Expected<Plan> plan = bestPlan(structured, loopSizes, *body);
+  Expected<Plan> plan = bestPlan(structured, *loopSizes, *body);
   if (!plan)
     return plan.takeError();
 

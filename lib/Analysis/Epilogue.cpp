@@ -110,7 +110,7 @@ private:
   }
 
   Term termOf(Operation *user) const {
-    auto elements = [](Value value) { return cast<ShapedType>(value.getType()).getNumElements(); };
+    auto elements = [](Value value) { return llvm::product_of(sizesOf(value)); };
     if (user->getNumResults() != 1 || !View::supports(user->getResult(0).getType()) ||
         elements(user->getResult(0)) != elements(position.tensor) ||
         user->hasAttr(AHDialect::kSkipAttr))

@@ -113,7 +113,7 @@ static Term throughLinalg(linalg::LinalgOp op, const View &view) {
 static Term throughSlice(tensor::ExtractSliceOp slice, const View &view) {
   if (!View::supports(slice.getSourceType()) || slice->getNumOperands() != 1)
     return nullptr;
-  SmallVector<int64_t> pitches = computeStrides(slice.getSourceType().getShape());
+  SmallVector<int64_t> pitches = computeStrides(sizesOf(slice.getSource()));
   llvm::SmallBitVector dropped = slice.getDroppedDims();
   Shape strides;
   for (auto [d, step] : llvm::enumerate(slice.getStaticStrides())) {

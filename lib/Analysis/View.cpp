@@ -8,6 +8,18 @@ using namespace mlir;
 
 namespace ah {
 
+Shape sizesOf(Value value) {
+  Shape sizes(cast<ShapedType>(value.getType()).getShape());
+  llvm::replace(sizes, ShapedType::kDynamic, kDynamicSize);
+  return sizes;
+}
+
+Shape typeShapeOf(ArrayRef<int64_t> sizes) {
+  Shape shape(sizes);
+  std::ranges::replace_if(shape, isDynamicSize, ShapedType::kDynamic);
+  return shape;
+}
+
 //===- Axes -----------------------------------------------------------------------------------===//
 
 int64_t Axes::size(Axis axis) const { return llvm::product_of(loopShape(axis)); }
@@ -55,13 +67,9 @@ struct Indices {
 
 } // namespace
 
-static ArrayRef<int64_t> shapeOf(Value value) {
-  return cast<ShapedType>(value.getType()).getShape();
-}
-
 /// Nothing if a run does not divide evenly into the dimensions that it crosses.
 static std::optional<Indices> indicesOf(const View &view) {
-  ArrayRef<int64_t> shape = shapeOf(view.tensor);
+  Shape shape = sizesOf(view.tensor);
   SmallVector<int64_t> pitches = computeStrides(shape);
   Indices indices{delinearize(view.offset, pitches), {}};
   SmallVector<int64_t> last = indices.start;
@@ -107,17 +115,18 @@ bool View::supports(Type type) {
   if (!(tensor && !tensor.getEncoding()) &&
       !(memref && memref.isStrided() && !memref.getMemorySpace()))
     return false;
+  auto shaped = cast<ShapedType>(type);
   double elements = 1;
-  for (int64_t size : cast<ShapedType>(type).getShape()) {
-    if (size <= 0)
+  for (int64_t size : shaped.getShape()) {
+    if (ShapedType::isDynamic(size) ? elements > 1 : size == 0 || isDynamicSize(size))
       return false;
-    elements *= static_cast<double>(size);
+    elements *= static_cast<double>(ShapedType::isDynamic(size) ? kDynamicSize : size);
   }
-  return elements <= 0x1p48;
+  return elements <= (shaped.hasStaticShape() ? 0x1p48 : 0x1p61);
 }
 
 View View::of(Value tensor, AffineMap map, ArrayRef<int64_t> loopSizes) {
-  auto [strides, start] = *linearize(map, shapeOf(tensor));
+  auto [strides, start] = *linearize(map, sizesOf(tensor));
   View view{tensor, start, {}};
   for (auto [loop, size, stride] : llvm::enumerate(loopSizes, strides))
     view.runs.push_back({static_cast<unsigned>(loop), size, stride});
@@ -125,7 +134,7 @@ View View::of(Value tensor, AffineMap map, ArrayRef<int64_t> loopSizes) {
 }
 
 std::optional<View> View::throughMap(Value source, AffineMap map) const {
-  auto linear = supports(source.getType()) ? linearize(map, shapeOf(source)) : std::nullopt;
+  auto linear = supports(source.getType()) ? linearize(map, sizesOf(source)) : std::nullopt;
   return linear ? through(source, linear->first, linear->second) : std::nullopt;
 }
 
@@ -182,7 +191,7 @@ static MemRefType contiguous(ShapedType type) {
 /// Null where bufferization would have to copy.
 static MemRefType reshaped(MemRefType type, const Reshape &step) {
   if (step.expands)
-    return memref::ExpandShapeOp::computeExpandedType(type, step.shape, step.groups)
+    return memref::ExpandShapeOp::computeExpandedType(type, typeShapeOf(step.shape), step.groups)
         .value_or(MemRefType());
   if (!memref::CollapseShapeOp::isGuaranteedCollapsible(type, step.groups))
     return {};
@@ -221,7 +230,7 @@ Buffer Buffer::of(Value value) {
   return buffer;
 }
 
-bool Window::isWhole() const { return ArrayRef(sizes) == shapeOf(base); }
+bool Window::isWhole() const { return sizes == sizesOf(base); }
 
 /// The slice whose row-major order is that of the loops.
 static std::optional<Window> sliceOf(const View &view, ArrayRef<unsigned> loops) {
@@ -257,8 +266,8 @@ std::optional<Window> windowOf(const View &view, const Axes &axes, ArrayRef<Axis
   window->buffer = Buffer::of(view.tensor);
   MemRefType &type = window->buffer.type;
   if (!window->isWhole())
-    type =
-        memref::SubViewOp::inferResultType(type, window->offsets, window->sizes, window->strides);
+    type = memref::SubViewOp::inferResultType(type, window->offsets, typeShapeOf(window->sizes),
+                                              window->strides);
   for (const Reshape &step : reshapesBetween(window->sizes, axes.shape(order)))
     if (!(type = reshaped(type, step)))
       return std::nullopt;

@@ -34,8 +34,12 @@ Decided decide(const Source &source, const DecisionOptions &options) {
     if (op.getNumReductionLoops() > 0 && op.getNumDpsInputs() >= 2 && !op.hasDynamicShape())
       decided.outline.flops += 2 * static_cast<double>(llvm::product_of(op.getStaticLoopRanges()));
   });
-  decided.outline.remarks =
-      runPasses(module, [&](OpPassManager &passes) { addDecisionPasses(passes, options); });
+  if (source.keepDynamic) {
+    decided.module = parse(source);
+    prepareEntry(*decided.module, {.entry = source.entry});
+  }
+  decided.outline.remarks = runPasses(
+      *decided.module, [&](OpPassManager &passes) { addDecisionPasses(passes, options); });
   return decided;
 }
 
@@ -46,7 +50,7 @@ std::pair<OwningOpRef<ModuleOp>, SmallVector<VariantsOp>>
 findVariants(const Source &source, const DecisionOptions &options) {
   // The regions have static shapes of their own, so the module needs no entry.
   OwningOpRef<ModuleOp> module = parse(source);
-  if (!source.argumentShapes.empty())
+  if (!source.argumentShapes.empty() && !source.keepDynamic)
     prepareEntry(*module, source);
   runPasses(*module, [&](OpPassManager &passes) { addDecisionPasses(passes, options); });
   SmallVector<VariantsOp> ops;

@@ -243,13 +243,41 @@ Signature signatureOf(ModuleOp module, StringRef name) {
       std::optional<ArrayType> array = arrayOf(type);
       if (!array)
         failAt(function, which + ", but the runner passes only tensors and memrefs of numbers, "
-                                 "whose shapes are static or follow from --input files");
+                                 "whose shapes are static or follow from --input or --shape");
       arrays.push_back(*array);
     }
     return arrays;
   };
   return {arraysOf(function.getArgumentTypes(), "argument"),
           arraysOf(function.getResultTypes(), "result")};
+}
+
+static std::vector<int64_t> parseShape(StringRef text) {
+  std::vector<int64_t> shape;
+  for (StringRef size : llvm::split(text, 'x'))
+    if (size.getAsInteger(10, shape.emplace_back()) || shape.back() < 0)
+      throw Failure("bad --shape '" + text + "': give sizes as in 8x768");
+  return shape;
+}
+
+std::vector<std::vector<int64_t>> argumentShapes(const Source &source,
+                                                 ArrayRef<std::string> given) {
+  OwningOpRef<ModuleOp> module = parse(source);
+  func::FuncOp function = functionIn(*module, source.entry);
+  std::vector<std::vector<int64_t>> shapes;
+  size_t dynamic = 0;
+  for (Type type : function.getArgumentTypes()) {
+    std::vector<int64_t> &shape = shapes.emplace_back();
+    if (isa<RankedTensorType, MemRefType>(type))
+      shape = cast<ShapedType>(type).getShape();
+    if (ShapedType::isDynamicShape(shape) && dynamic++ < given.size())
+      shape = parseShape(given[dynamic - 1]);
+  }
+  if (dynamic != given.size())
+    failAt(function, "'" + source.entry + "' has " + Twine(dynamic) +
+                         " arguments with a dynamic size, but --shape names " +
+                         Twine(given.size()));
+  return shapes;
 }
 
 void prepareEntry(ModuleOp module, const Source &source) {

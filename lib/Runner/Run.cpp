@@ -1,4 +1,5 @@
 #include "Files.h"
+#include "Ir.h"
 #include "Outcome.h"
 #include "Referee.h"
 
@@ -67,6 +68,11 @@ int run(SessionOptions settings, const RunOptions &options) {
     inputs.push_back(NpyArray::parse(path, readFile(path)));
     source.argumentShapes.push_back(inputs.back().shape);
   }
+  if (!options.shapes.empty() && !inputs.empty())
+    throw Failure("--shape is for random inputs, and does not go with --input");
+  if (!options.shapes.empty())
+    source.argumentShapes = argumentShapes(source, options.shapes);
+  source.keepDynamic = options.keepDynamic;
   bool autotunes = options.autotune != 0;
   if (autotunes) {
     settings.decisions.heuristics.collect = {std::string(kPadMM), std::string(kMixedMM),

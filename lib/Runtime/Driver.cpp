@@ -100,7 +100,8 @@ std::span<const Symbol> symbols() {
   Symbol { #name, reinterpret_cast<void *>(&(name)) }
   static const std::array all = {
       AH_SYMBOL(ahLaunch),   AH_SYMBOL(ahAllocate),        AH_SYMBOL(ahFree),
-      AH_SYMBOL(ahConstant), AH_SYMBOL(ahEncodeTensorMap), AH_SYMBOL(ahBlasGemm)};
+      AH_SYMBOL(ahConstant), AH_SYMBOL(ahEncodeTensorMap), AH_SYMBOL(ahBlasGemm),
+      AH_SYMBOL(ahRequire)};
 #undef AH_SYMBOL
   return all;
 }

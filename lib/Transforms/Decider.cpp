@@ -19,6 +19,18 @@ LogicalResult checkChoiceName(StringRef name, Location location) {
                                 "and the names of kernels";
 }
 
+Context withRows(const Context &features, const FeatureValue &rows) {
+  Context changed;
+  for (const Feature &feature : features.features())
+    changed.add(feature.name, feature.name == "m" ? rows : feature.value);
+  return changed;
+}
+
+static void maskDynamicRows(const Contraction &contraction, Context &features) {
+  if (contraction.hasDynamicRows())
+    features = withRows(features, std::string(kDynamicFeature));
+}
+
 StringRef Decider::forced(Operation *op) const {
   if (auto choice = op->getAttrOfType<StringAttr>(AHDialect::kForceAttr))
     return choice;
@@ -27,7 +39,7 @@ StringRef Decider::forced(Operation *op) const {
 
 bool Decider::collects(std::string_view name, const Contraction &contraction) const {
   return options.heuristics.collects(name) && contraction.onTensors() &&
-         !contraction.op->getParentOfType<VariantsOp>();
+         !contraction.hasDynamicRows() && !contraction.op->getParentOfType<VariantsOp>();
 }
 
 FailureOr<Answer> Decider::choose(Operation *op, const Question &question) const {
@@ -53,8 +65,10 @@ static auto describe(const Context &features) {
                                        }};
 }
 
-DecisionAttr Decider::record(Operation *op, std::string_view name, const Context &features,
-                             const Answer &answer) const {
+DecisionAttr Decider::record(const Contraction &contraction, std::string_view name,
+                             Context features, const Answer &answer) const {
+  Operation *op = contraction.op;
+  maskDynamicRows(contraction, features);
   StringRef source = nameOf(answer.source);
   auto decision = DecisionAttr::get(op->getContext(), name, answer.choice, source);
   op->setDiscardableAttr(AHDialect::kDecisionAttr, decision);
@@ -82,6 +96,7 @@ void Decider::annotate(const Contraction &contraction) const {
   if (op->hasAttr(AHDialect::kDecisionAttr))
     return;
   Context features = featuresOf(contraction.problem, paddingOf(contraction));
+  maskDynamicRows(contraction, features);
   op->setDiscardableAttr(AHDialect::kFeaturesAttr, FeaturesAttr::get(op->getContext(), features));
   if (!quiet)
     remark::analysis(op->getLoc(), remarkAbout(op, "matched", category)) << describe(features);

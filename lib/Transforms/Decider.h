@@ -9,6 +9,18 @@
 
 namespace ah {
 
+/// The value of the feature `m` where it is not known.
+constexpr std::string_view kDynamicFeature = "dynamic";
+/// `features` with another value of `m`.
+Context withRows(const Context &features, const FeatureValue &rows);
+
+/// The kernel of a product. With a dynamic m, `answer` has the one past the last limit.
+struct KernelPick {
+  Answer answer;
+  std::vector<int64_t> rowLimits;
+  std::vector<KernelConfig> rowKernels;
+};
+
 /// What one run of a pass knows while it visits the contractions, and how it reports on them.
 struct Decider {
   const DecisionOptions &options;
@@ -21,6 +33,8 @@ struct Decider {
   bool quiet = false;
   /// Each constant that has been padded, under its value, its layout and its new type.
   llvm::DenseMap<std::tuple<mlir::Attribute, mlir::Type, mlir::Type>, mlir::TypedAttr> padded{0};
+  /// The picks for each dynamic m so far, under its target, forced choice and features.
+  std::map<std::tuple<const Target *, llvm::StringRef, std::string>, KernelPick> dynamicPicks;
 
   /// The op's `ah.force`, else the option. Empty if there is neither.
   llvm::StringRef forced(mlir::Operation *op) const;
@@ -29,7 +43,7 @@ struct Decider {
   mlir::FailureOr<Answer> choose(mlir::Operation *op, const Question &question) const;
 
   /// Puts the decision and its features on the op, and emits the remark.
-  DecisionAttr record(mlir::Operation *op, std::string_view name, const Context &features,
+  DecisionAttr record(const Contraction &contraction, std::string_view name, Context features,
                       const Answer &answer) const;
   void annotate(const Contraction &contraction) const;
   void leaveAlone(mlir::Operation *op, const llvm::Twine &reason) const;
@@ -39,9 +53,14 @@ struct Decider {
 mlir::LogicalResult checkChoiceName(llvm::StringRef name, mlir::Location location);
 
 /// `mixed_mm` for narrow weights, else `mm`.
-mlir::LogicalResult decideKernel(const Decider &decider, Contraction &contraction);
+mlir::LogicalResult decideKernel(Decider &decider, Contraction &contraction);
 /// The answer of `decideKernel`, without its effects.
-mlir::FailureOr<Answer> pickKernel(const Decider &decider, const Contraction &contraction);
+mlir::FailureOr<KernelPick> pickKernel(Decider &decider, const Contraction &contraction);
+/// The decision about a product with these choices.
+Question questionOf(const Decider &decider, const Problem &problem,
+                    std::span<const KernelConfig> configs);
+/// Whether the back end leaves the product no kernel to choose.
+bool runsOnLibrary(const Decider &decider, const Problem &problem);
 
 /// What would align the product, and which of the copies would be free.
 Padding paddingOf(const Contraction &contraction);

@@ -8,66 +8,6 @@ using namespace mlir;
 
 namespace ah {
 
-static bool runsOnLibrary(const Decider &decider, const Problem &problem) {
-  return !problem.isMixed() && decider.options.backend == kCublasBackend;
-}
-
-static Question questionOf(const Decider &decider, const Problem &problem,
-                           std::span<const KernelConfig> configs) {
-  Question question{decisionId(problem.isMixed() ? kMixedMM : kMM, *decider.target),
-                    problem.isMixed() ? mixedContext(problem) : mmContext(problem)};
-  for (const KernelConfig &config : configs)
-    question.choices.push_back(choiceName(problem, config));
-  if (!configs.empty())
-    question.fallback = choiceName(problem, fastestByEstimate(problem, configs, *decider.target));
-  return question;
-}
-
-/// The kernel that `name` stands for in this problem's decision. Each has its own name for the
-/// library call, and both know `extern`.
-static std::optional<KernelConfig> kernelNamed(StringRef name, const Problem &problem) {
-  std::optional<KernelConfig> config = KernelConfig::parse(name);
-  if (config && name != config->name() && name != choiceName(problem, *config))
-    return std::nullopt;
-  return config;
-}
-
-/// Under the `ah` back end, padding is a kernel that copies an operand. Drops the kernels that do
-/// not agree with a forced `pad` or `orig`, unless none does.
-static bool keepForcedPadding(std::vector<KernelConfig> &configs, std::string_view forced) {
-  auto disagrees = [&](const KernelConfig &config) {
-    return forced != (config.copies() ? kPadChoice : kOrigChoice);
-  };
-  return !llvm::all_of(configs, disagrees) && std::erase_if(configs, disagrees) > 0;
-}
-
-FailureOr<Answer> pickKernel(const Decider &decider, const Contraction &contraction) {
-  const Problem &problem = contraction.problem;
-  StringRef forced = decider.forced(contraction.op);
-  if (std::optional<KernelConfig> config = kernelNamed(forced, problem)) {
-    std::optional<std::string> why = whyIllegal(problem, *config, *decider.target);
-    if (runsOnLibrary(decider, problem) && config->family != Family::Extern)
-      why = "the cublas back end runs no generated kernel on a dense product";
-    if (why)
-      return emitError(contraction.op->getLoc()) << "cannot force '" << forced << "': " << *why;
-    return Answer{choiceName(problem, *config), Source::Override, "it is forced"};
-  }
-
-  std::string library = choiceName(problem, KernelConfig{});
-  if (runsOnLibrary(decider, problem))
-    return Answer{library, Source::Fallback, "the back end is cublas"};
-  std::vector<KernelConfig> configs =
-      candidates(problem, *decider.target, decider.options.allowExtern);
-  if (configs.empty())
-    return Answer{library, Source::Fallback, "no generated kernel fits this product"};
-
-  bool narrowed = !problem.isMixed() && keepForcedPadding(configs, forced);
-  FailureOr<Answer> answer = decider.choose(contraction.op, questionOf(decider, problem, configs));
-  if (succeeded(answer) && narrowed)
-    return Answer{answer->choice, Source::Override, "'" + forced.str() + "' is forced"};
-  return answer;
-}
-
 /// The best `count` of `configs`: by the model if it has a ranking, else by the estimate.
 static FailureOr<std::vector<KernelConfig>> shortlist(const Decider &decider,
                                                       const Contraction &contraction,
@@ -124,6 +64,7 @@ static GemmOp buildGemm(Rewriter &rewriter, const Contraction &contraction,
       GemmOp::create(rewriter, contraction.onTensors() ? dest.getType() : Type(), lhs, rhs, inputs,
                      dest, KernelAttr::get(rewriter.getContext(), config.name()),
                      maps.empty() ? ArrayAttr() : rewriter.getAffineMapArrayAttr(maps),
+                     /*row_limits=*/ArrayRef<int64_t>(), /*row_kernels=*/nullptr,
                      contraction.lhsTransposed(), contraction.rhsTransposed(),
                      problem.rhs.type == ElementType::U8, problem.immutableRhs, problem.allowTf32);
   rewriter.inheritAttributes(gemm);
@@ -137,31 +78,43 @@ static GemmOp buildGemm(Rewriter &rewriter, const Contraction &contraction,
   return gemm;
 }
 
+static void setRowKernels(GemmOp gemm, const KernelPick &pick) {
+  if (pick.rowKernels.empty())
+    return;
+  gemm.setRowLimits(pick.rowLimits);
+  gemm.setRowKernelsAttr(ArrayAttr::get(
+      gemm.getContext(), llvm::map_to_vector(pick.rowKernels, [&](const KernelConfig &config) {
+        return Attribute(KernelAttr::get(gemm.getContext(), config.name()));
+      })));
+}
+
 /// Whether padding was decided for this op, or for the variant that holds it.
 static bool followsPadding(Operation *op) {
   auto decision = op->getAttrOfType<DecisionAttr>(AHDialect::kDecisionAttr);
   return (decision && decision.getHeuristic() == StringRef(kPadMM)) || isPaddingVariant(op);
 }
 
-LogicalResult decideKernel(const Decider &decider, Contraction &contraction) {
-  FailureOr<Answer> answer = pickKernel(decider, contraction);
-  if (failed(answer))
+LogicalResult decideKernel(Decider &decider, Contraction &contraction) {
+  FailureOr<KernelPick> picked = pickKernel(decider, contraction);
+  if (failed(picked))
     return failure();
   const Problem &problem = contraction.problem;
-  KernelConfig pick = *KernelConfig::parse(answer->choice);
+  KernelConfig pick = *KernelConfig::parse(picked->answer.choice);
   Question question = questionOf(decider, problem, {});
 
   // With cuBLAS the only real decision is the padding, so that is the one that stays on record.
   bool hasChoices = !runsOnLibrary(decider, problem);
   DecisionAttr decision;
   if (hasChoices || !followsPadding(contraction.op))
-    decision = decider.record(contraction.op, question.id.name, question.context, *answer);
+    decision = decider.record(contraction, question.id.name, question.context, picked->answer);
   if (decider.options.decideOnly)
     return success();
 
   if (!hasChoices || !decider.collects(question.id.name, contraction)) {
     Rewriter rewriter(contraction);
-    rewriter.replaceWith(buildGemm(rewriter, contraction, pick).getResult());
+    GemmOp gemm = buildGemm(rewriter, contraction, pick);
+    setRowKernels(gemm, *picked);
+    rewriter.replaceWith(gemm.getResult());
     return success();
   }
 

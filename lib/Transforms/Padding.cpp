@@ -34,6 +34,7 @@ static bool isPrepadded(const Operand &operand) {
 }
 
 Padding paddingOf(const Contraction &contraction) {
+  static_assert(kTypicalRows % 8 == 0, "a dynamic m is never padded");
   Padding padding = paddingOf(contraction.problem);
   padding.prepaddedLhs = isPrepadded(contraction.lhs);
   padding.prepaddedRhs = isPrepadded(contraction.rhs);
@@ -112,8 +113,8 @@ struct PaddedProduct {
       return result;
     SmallVector<OpFoldResult> zeros(shape.size(), rewriter.getIndexAttr(0));
     SmallVector<OpFoldResult> ones(shape.size(), rewriter.getIndexAttr(1));
-    return tensor::ExtractSliceOp::create(
-        rewriter, result, zeros, getAsIndexOpFoldResult(rewriter.getContext(), shape), ones);
+    return tensor::ExtractSliceOp::create(rewriter, result, zeros, rewriter.mixedSizes(shape),
+                                          ones);
   }
 
   /// A final truncation comes before the slice, so that it can still fuse into the product.
@@ -133,10 +134,10 @@ struct PaddedProduct {
 
   Value read(const Operand &operand, bool prepadded) {
     Shape shape = contraction.axes.shape(operand.order);
-    auto type = RankedTensorType::get(shapeOf(operand), operand.value->type);
-    if (type.getShape() == ArrayRef(shape))
+    if (shapeOf(operand) == shape)
       return rewriter.read(operand);
 
+    auto type = RankedTensorType::get(typeShapeOf(shapeOf(operand)), operand.value->type);
     const Buffer &buffer = operand.window->buffer;
     if (ElementsAttr constant; !timed && matchPattern(buffer.root, m_Constant(&constant))) {
       TypedAttr &folded = decider.padded[{constant, buffer.type, type}];
@@ -146,7 +147,7 @@ struct PaddedProduct {
 
     SmallVector<OpFoldResult> low(shape.size(), rewriter.getIndexAttr(0));
     SmallVector<OpFoldResult> high;
-    for (auto [size, padded] : llvm::zip_equal(shape, type.getShape()))
+    for (auto [size, padded] : llvm::zip_equal(shape, shapeOf(operand)))
       high.push_back(rewriter.getIndexAttr(padded - size));
     Value zero = arith::ConstantOp::create(rewriter, rewriter.getZeroAttr(type.getElementType()));
     Value copy = tensor::PadOp::create(rewriter, type, rewriter.read(operand), low, high, zero);
@@ -200,22 +201,24 @@ static uint64_t addedBytes(const Contraction &contraction, const Padding &paddin
   for (const Operand *operand : {&contraction.lhs, &contraction.rhs, &contraction.output}) {
     Shape padded = paddedShape(contraction.axes, operand->order, padding);
     Term element = operand == &contraction.output ? contraction.epilogue : operand->value;
-    if (padded != contraction.axes.shape(operand->order))
-      bytes += llvm::product_of(padded) * element->type.getIntOrFloatBitWidth() / 8;
+    if (padded == contraction.axes.shape(operand->order))
+      continue;
+    std::ranges::replace_if(padded, isDynamicSize, kTypicalRows);
+    bytes += llvm::product_of(padded) * element->type.getIntOrFloatBitWidth() / 8;
   }
   return bytes;
 }
 
 /// Generated kernels make their own copies, so the kernel's choice holds the answer.
-static LogicalResult readFromKernel(const Decider &decider, const Contraction &contraction,
+static LogicalResult readFromKernel(Decider &decider, const Contraction &contraction,
                                     const Context &features) {
-  FailureOr<Answer> kernel = pickKernel(decider, contraction);
-  if (failed(kernel))
+  FailureOr<KernelPick> pick = pickKernel(decider, contraction);
+  if (failed(pick))
     return failure();
-  std::string_view choice =
-      KernelConfig::parse(kernel->choice)->copies() ? kPadChoice : kOrigChoice;
-  decider.record(contraction.op, kPadMM, features,
-                 {std::string(choice), kernel->source, "mm picks " + kernel->choice});
+  const Answer &kernel = pick->answer;
+  std::string_view choice = KernelConfig::parse(kernel.choice)->copies() ? kPadChoice : kOrigChoice;
+  decider.record(contraction, kPadMM, features,
+                 {std::string(choice), kernel.source, "mm picks " + kernel.choice});
   return success();
 }
 
@@ -259,14 +262,16 @@ LogicalResult decidePadding(Decider &decider, Contraction &contraction) {
                                        bytes, decider.options.maxPadBytes);
     if (question.forced == pad)
       return emitError(op->getLoc()) << "cannot force 'pad': " << reason;
-    decider.record(op, kPadMM, features, {orig, Source::Fallback, reason});
+    decider.record(contraction, kPadMM, features, {orig, Source::Fallback, reason});
     return success();
   }
 
   FailureOr<Answer> answer = decider.choose(op, question);
   if (failed(answer))
     return failure();
-  DecisionAttr decision = decider.record(op, kPadMM, features, *answer);
+  if (contraction.hasDynamicRows())
+    answer->reason = llvm::formatv("m is dynamic; at {0} rows, {1}", kTypicalRows, answer->reason);
+  DecisionAttr decision = decider.record(contraction, kPadMM, features, *answer);
   bool collects = decider.collects(kPadMM, contraction);
   if (decider.options.decideOnly || (answer->choice == orig && !collects))
     return success();

@@ -2,6 +2,7 @@
 
 #include "ah/Dialect/AH/AHOps.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -13,10 +14,26 @@ using namespace mlir;
 
 namespace ah {
 
+/// Read from the left operand, which stays, where the op's own operands may die with it.
+static Value dynamicSizeOf(ImplicitLocOpBuilder &builder, const Contraction &contraction) {
+  for (const Term &part : elementsOf(contraction.lhs.value)) {
+    const View &view = *part->element;
+    if (llvm::any_of(view.runs,
+                     [](View::Run run) { return run.size == kDynamicSize && run.stride != 0; })) {
+      Shape sizes = sizesOf(view.tensor);
+      return linalg::createOrFoldDimOp(builder, builder.getLoc(), view.tensor,
+                                       llvm::find(sizes, kDynamicSize) - sizes.begin());
+    }
+  }
+  llvm_unreachable("the left operand varies with m");
+}
+
 // The epilogue may read values that are defined after the contraction, so the new ops go last.
 Rewriter::Rewriter(Contraction &contraction)
     : ImplicitLocOpBuilder(contraction.op->getLoc(), contraction.replaced.back()),
       contraction(contraction), operands{&contraction.lhs, &contraction.rhs} {
+  if (contraction.hasDynamicRows())
+    dynamicSize = dynamicSizeOf(*this, contraction);
   llvm::append_range(operands, llvm::make_pointer_range(contraction.inputs));
   for (Operand *operand : operands) {
     if (operand->window)
@@ -33,15 +50,28 @@ Rewriter::Rewriter(Contraction &contraction)
   }
 }
 
-Value Rewriter::reshape(Value value, ArrayRef<int64_t> shape) {
+SmallVector<OpFoldResult> Rewriter::mixedSizes(ArrayRef<int64_t> shape) {
+  return llvm::map_to_vector(shape, [&](int64_t size) -> OpFoldResult {
+    if (!isDynamicSize(size))
+      return getIndexAttr(size);
+    if (size == kDynamicSize)
+      return dynamicSize;
+    Value factor = arith::ConstantIndexOp::create(*this, size / kDynamicSize);
+    return arith::MulIOp::create(*this, dynamicSize, factor).getResult();
+  });
+}
+
+Value Rewriter::reshape(Value value, ArrayRef<int64_t> from, ArrayRef<int64_t> to) {
   auto type = cast<ShapedType>(value.getType());
-  for (const Reshape &step : reshapesBetween(type.getShape(), shape)) {
+  for (const Reshape &step : reshapesBetween(from, to)) {
     if (isa<MemRefType>(type) && step.expands)
-      value = memref::ExpandShapeOp::create(*this, step.shape, value, step.groups);
+      value = memref::ExpandShapeOp::create(*this, typeShapeOf(step.shape), value, step.groups,
+                                            mixedSizes(step.shape));
     else if (isa<MemRefType>(type))
       value = memref::CollapseShapeOp::create(*this, value, step.groups);
     else if (step.expands)
-      value = tensor::ExpandShapeOp::create(*this, type.clone(step.shape), value, step.groups);
+      value = tensor::ExpandShapeOp::create(*this, type.clone(typeShapeOf(step.shape)), value,
+                                            step.groups, mixedSizes(step.shape));
     else
       value = tensor::CollapseShapeOp::create(*this, value, step.groups);
   }
@@ -52,20 +82,19 @@ Value Rewriter::read(const Operand &operand) {
   const Window &window = *operand.window;
   Value array = arguments.lookupOrDefault(window.base);
   if (!window.isWhole()) {
-    auto indices = [&](const Shape &values) {
-      return getAsIndexOpFoldResult(getContext(), values);
-    };
+    SmallVector<OpFoldResult> offsets = getAsIndexOpFoldResult(getContext(), window.offsets);
+    SmallVector<OpFoldResult> sizes = mixedSizes(window.sizes);
+    SmallVector<OpFoldResult> strides = getAsIndexOpFoldResult(getContext(), window.strides);
     if (isa<MemRefType>(array.getType()))
-      array = memref::SubViewOp::create(*this, array, window.offsets, window.sizes, window.strides);
+      array = memref::SubViewOp::create(*this, array, offsets, sizes, strides);
     else
-      array = tensor::ExtractSliceOp::create(*this, array, indices(window.offsets),
-                                             indices(window.sizes), indices(window.strides));
+      array = tensor::ExtractSliceOp::create(*this, array, offsets, sizes, strides);
   }
-  return reshape(array, contraction.axes.shape(operand.order));
+  return reshape(array, window.sizes, contraction.axes.shape(operand.order));
 }
 
 Value Rewriter::empty(ArrayRef<int64_t> shape, Type element) {
-  return tensor::EmptyOp::create(*this, shape, element);
+  return tensor::EmptyOp::create(*this, mixedSizes(shape), element);
 }
 
 Value Rewriter::compute(const Term &term, ValueRange elements, Value sum) {
@@ -122,21 +151,24 @@ void Rewriter::inheritAttributes(Operation *op) const {
         op->setDiscardableAttr(attribute.getName(), attribute.getValue());
 }
 
-Value Rewriter::inOutputOrder(Value product) {
+Value Rewriter::inOutputOrder(Value product, ArrayRef<int64_t> wanted) {
   const Axes &axes = contraction.axes;
   const View &output = *contraction.output.value->element;
   SmallVector<unsigned> loops = axes.loops(contraction.output.order);
+  Shape productShape = axes.shape(contraction.output.order);
   if (output.isOrderedBy(loops))
-    return product;
+    return reshape(product, productShape, wanted);
 
   auto permutation = llvm::to_vector(llvm::seq<int64_t>(std::ssize(loops)));
   std::ranges::sort(permutation, {}, [&](int64_t position) {
     return std::pair(-output.strideOf(loops[position]), position);
   });
   Shape shape = axes.loopShape(contraction.output.order);
-  Value source = reshape(product, shape);
-  Value result = empty(applyPermutation(shape, permutation), getElementTypeOrSelf(product));
-  return linalg::TransposeOp::create(*this, source, result, permutation)->getResult(0);
+  Shape permuted(applyPermutation(shape, permutation));
+  Value source = reshape(product, productShape, shape);
+  Value result = empty(permuted, getElementTypeOrSelf(product));
+  return reshape(linalg::TransposeOp::create(*this, source, result, permutation)->getResult(0),
+                 permuted, wanted);
 }
 
 /// Erases `ops`, last first, and then each op that only they used. The pass has yet to visit other
@@ -164,8 +196,7 @@ static void eraseWithProducers(ArrayRef<Operation *> ops) {
 void Rewriter::replaceWith(Value product) {
   if (product) {
     Value old = contraction.replaced.back()->getResult(0);
-    old.replaceAllUsesWith(
-        reshape(inOutputOrder(product), cast<ShapedType>(old.getType()).getShape()));
+    old.replaceAllUsesWith(inOutputOrder(product, sizesOf(old)));
   }
   eraseWithProducers(contraction.replaced);
 }

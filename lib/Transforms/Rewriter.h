@@ -18,6 +18,8 @@ public:
 
   /// The operand as an array with the dimensions of its `order`.
   mlir::Value read(const Operand &operand);
+  /// With the run-time value of a dynamic size.
+  llvm::SmallVector<mlir::OpFoldResult> mixedSizes(llvm::ArrayRef<int64_t> shape);
   mlir::Value empty(llvm::ArrayRef<int64_t> shape, mlir::Type element);
   /// Scalar ops for a term, given the values of `elementsOf(term)`.
   mlir::Value compute(const Term &term, mlir::ValueRange elements, mlir::Value sum = {});
@@ -38,11 +40,13 @@ public:
                            llvm::function_ref<mlir::Value(size_t)> build);
 
 private:
-  mlir::Value reshape(mlir::Value value, llvm::ArrayRef<int64_t> shape);
-  mlir::Value inOutputOrder(mlir::Value product);
+  mlir::Value reshape(mlir::Value value, llvm::ArrayRef<int64_t> from, llvm::ArrayRef<int64_t> to);
+  mlir::Value inOutputOrder(mlir::Value product, llvm::ArrayRef<int64_t> wanted);
 
   Contraction &contraction;
   llvm::SmallVector<Operand *> operands;
+  /// What `kDynamicSize` stands for.
+  mlir::Value dynamicSize;
   /// From each window's base to the argument of the variant that is being built.
   mlir::IRMapping arguments;
 };

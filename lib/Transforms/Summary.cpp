@@ -21,10 +21,11 @@ static std::string placeOf(Operation *op) {
   return llvm::formatv("{0}:{1}", llvm::sys::path::filename(place.getFilename()), place.getLine());
 }
 
-static std::string describe(const Problem &problem) {
+static std::string describe(const Problem &problem, bool dynamicRows) {
   return llvm::formatv("{0}{1}x{2}x{3} {4}*{5}",
-                       problem.batch == 1 ? "" : std::to_string(problem.batch) + "x", problem.m,
-                       problem.k, problem.n, nameOf(problem.lhs.type), nameOf(problem.rhs.type));
+                       problem.batch == 1 ? "" : std::to_string(problem.batch) + "x",
+                       dynamicRows ? "?" : std::to_string(problem.m), problem.k, problem.n,
+                       nameOf(problem.lhs.type), nameOf(problem.rhs.type));
 }
 
 /// Over the library call on the operands as they lie.
@@ -48,12 +49,16 @@ static std::optional<Row> decidedRow(Operation *op, const Target &target) {
   if (!decision || !attribute)
     return std::nullopt;
   Context features = attribute.toContext();
+  const Feature *rows = features.find("m");
+  bool dynamicRows = rows && rows->text() == kDynamicFeature;
+  if (dynamicRows)
+    features = withRows(features, GemmOp::kSlabRows);
   std::optional<Problem> problem = llvm::expectedToOptional(problemOf(features));
   if (!problem)
     return std::nullopt;
   double gain = predictedGain(*problem, features, decision.getChoice(), target);
   return Row{placeOf(op),
-             describe(*problem),
+             describe(*problem, dynamicRows),
              decision.getHeuristic().str(),
              decision.getChoice().str(),
              decision.getSource().str(),
@@ -72,7 +77,8 @@ void printSummary(Operation *root, const Target &target, raw_ostream &stream) {
     if (!resemblesContraction(op))
       return WalkResult::advance();
     if (llvm::Expected<Contraction> match = matchContraction(op)) {
-      rows.push_back({placeOf(op), describe(match->problem), "-", "-", "-", "-"});
+      rows.push_back(
+          {placeOf(op), describe(match->problem, match->hasDynamicRows()), "-", "-", "-", "-"});
     } else {
       rows.push_back(
           {placeOf(op), "-", "-", "-", "-", "left alone: " + toString(match.takeError())});

@@ -12,6 +12,7 @@ PRODUCTS = {
     "vit": (6, 0),
     "vit-turbine": (6, 0),
     "llama": (2, 5),
+    "llama-mlp-dynamic": (0, 3),
 }
 
 
@@ -22,7 +23,14 @@ def test_agrees_with_pytorch(run, root, tmp_path, name):
     for key, array in arrays.items():
         np.save(tmp_path / key, array)
     flags = [f"--input={tmp_path / key}.npy" for key in arrays]
-    flags += ["--output", tmp_path / "result.npy", "--on-cpu", "--verify", "--json"]
+    flags += [
+        "--output",
+        tmp_path / "result.npy",
+        "--on-cpu",
+        "--keep-dynamic",
+        "--verify",
+        "--json",
+    ]
     done = run("ah-runner", "run", root / f"test/frontends/{name}.mlir", *flags)
     assert len(json.loads(done.stdout)["decisions"]) == sum(PRODUCTS[name])
     # Four units in the last place of an f16 result between 1 and 2.

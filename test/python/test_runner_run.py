@@ -134,6 +134,13 @@ func.func @main(%a: tensor<?x3xf32>) -> tensor<?x3xf32> {
     np.testing.assert_array_equal(compute(source, a, flags=["--verify"]), 2 * a)
 
 
+def test_a_failed_assertion_is_one_error(run, root, fake_gpu):
+    source = root / "test/corpus/dynamic-tokens-static-odd-n.mlir"
+    flags = ("--shape=1x767", "--keep-dynamic", "--force=extern", "--assembler=driver")
+    done = run("ah-runner", "run", source, *flags, env=fake_gpu, status=1)
+    assert "hidden size is not 768" in done.stderr and len(done.stderr.splitlines()) == 1
+
+
 def test_memref_arguments_are_outputs(compute):
     source = """
 func.func @main(%c: memref<2x2xf32>, %a: memref<2x2xf32>) {
@@ -195,6 +202,9 @@ def test_bad_arrays(run, write, given, message):
         (matmul(2, 2, 2), [*CPU, "--output=/no/such/y.npy"], "/no/such/y.npy"),
         (matmul(2, 2, 2), [*CPU, "--input=/no/such/a.npy"], "cannot read '/no/such/a.npy'"),
         (identity("tensor<?xf32>"), CPU, "argument 0 is tensor<?xf32>, but"),
+        (identity("tensor<?xf32>"), [*CPU, "--shape=2y"], "bad --shape '2y'"),
+        (identity("tensor<?xf32>"), [*CPU, "--shape=2x2"], "does not have the shape"),
+        (identity("tensor<2xf32>"), [*CPU, "--shape=2"], "has 0 arguments with a dynamic size"),
         (identity("tensor<999999999999xf32>"), CPU, "more than the memory"),
     ],
 )

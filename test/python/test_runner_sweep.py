@@ -18,14 +18,6 @@ def sweep(run):
     return lines_of
 
 
-@pytest.fixture
-def fake_gpu(prefix):
-    folder = prefix / "test/fake-driver"
-    if not folder.is_dir():
-        pytest.skip("needs the build tree")
-    return {"LD_LIBRARY_PATH": folder}
-
-
 def test_every_candidate_is_checked_and_one_is_the_pick(sweep):
     lines = sweep(["m=5,k=67,n=33,rhs=u8"], "--target=cpu", "--verify", "--bench")
     assert lines[0]["choice"] == "extern_fallback_mixed_mm" and len(lines) > 2

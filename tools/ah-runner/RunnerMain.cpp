@@ -1,3 +1,4 @@
+#include "ah/Runner/AheadOfTime.h"
 #include "ah/Runner/Commands.h"
 
 #include "llvm/Support/CommandLine.h"
@@ -16,27 +17,31 @@ struct Flags {
   cl::SubCommand run{"run", "Compile and run one function"};
   cl::SubCommand sweep{"sweep", "Run every candidate kernel of some problems"};
   cl::SubCommand collect{"collect", "Time a decision's choices into a log"};
-  cl::SubCommandGroup every{&run, &sweep, &collect};
+  cl::SubCommand compile{"compile", "Write an object file or a shared library, and its C header"};
+  cl::SubCommandGroup every{&run, &sweep, &collect, &compile};
+  cl::SubCommandGroup running{&run, &sweep, &collect};
+  cl::SubCommandGroup forcing{&run, &sweep, &compile};
   cl::SubCommandGroup checking{&run, &sweep};
   cl::SubCommandGroup listing{&sweep, &collect};
   cl::SubCommandGroup logging{&run, &collect};
 
   Text target{"target", cl::sub(every), Help("h100, h200, a100 or cpu (default: the GPU present)")};
-  cl::opt<int> device{"device", cl::sub(every), Help("The number of the GPU (default: 0)")};
+  cl::opt<int> device{"device", cl::sub(running), Help("The number of the GPU (default: 0)")};
   Text entry{"entry", cl::sub(checking), cl::init("main"), Help("The function (default: main)")};
-  cl::opt<uint64_t> seed{"seed", cl::sub(every), Help("For inputs and samples (default: 0)")};
-  Switch json{"json", cl::sub(every), Help("Print JSON, one object a line")};
+  cl::opt<uint64_t> seed{"seed", cl::sub(running), Help("For inputs and samples (default: 0)")};
+  Switch json{"json", cl::sub(running), Help("Print JSON, one object a line")};
   Text backend{"backend", cl::sub(every), Help("What runs a dense product: ah or cublas")};
-  Text force{"force", cl::sub(checking), Help("Take this choice: orig, pad or a kernel's name")};
-  Switch allowExtern{"allow-extern", cl::sub(every), cl::init(true),
-                     Help("Let cuBLAS be picked over generated kernels (default: true)")};
+  Text force{"force", cl::sub(forcing), Help("Take this choice: orig, pad or a kernel's name")};
+  Switch allowExtern{
+      "allow-extern", cl::sub(every), cl::init(true),
+      Help("Let cuBLAS be picked over generated kernels (default: unless compiling)")};
   Switch allowTf32{"allow-tf32", cl::sub(every), Help("Let f32 operands be rounded to TF32")};
   Text heuristics{"heuristics", cl::sub(every), Help("A folder of models")};
   Text measurements{"measurements", cl::sub(every), Help("A log that comes before any model")};
   Switch noDependentLaunch{"no-dependent-launch", cl::sub(every),
                            Help("Start each kernel only after the previous one has ended")};
   Text ptxDir{"ptx-dir", cl::sub(every), Help("A folder that gets each kernel's PTX")};
-  Text assembler{"assembler", cl::sub(every),
+  Text assembler{"assembler", cl::sub(running),
                  Help("A ptxas program, or 'driver' (default: ptxas if it is on the path)")};
   Text log{"o", cl::sub(logging), Help("The log (default: AH_LOG_PATH, else in the cache folder)")};
 
@@ -49,9 +54,15 @@ struct Flags {
   Text file{cl::Positional, cl::sub(run), cl::Required, Help("FILE")};
   Texts inputs{"input", cl::sub(run), Help("A .npy file for the next argument (default: random)")};
   Texts outputs{"output", cl::sub(run), Help("A .npy file for the next result")};
+  Texts shapes{"shape", cl::sub(run), Help("8x768, for the next argument with a dynamic size")};
+  Switch keepDynamic{"keep-dynamic", cl::sub(run), Help("Compile for any sizes, not for these")};
   Switch autotune{"autotune", cl::sub(run), Help("Time the best-ranked choices; run the fastest")};
   cl::opt<unsigned> top{"top-k", cl::sub(run), cl::init(10),
                         Help("How many choices --autotune times (default: 10)")};
+
+  Text source{cl::Positional, cl::sub(compile), cl::Required, Help("FILE")};
+  Text output{"o", cl::sub(compile), cl::Required, Help("NAME.o or libNAME.so")};
+  Text prefix{"prefix", cl::sub(compile), Help("Starts each function's name (default: NAME)")};
 
   Text decision{cl::Positional, cl::sub(collect), cl::Required, Help("NAME")};
   Texts files{cl::Positional, cl::sub(listing), Help("[FILE...]")};
@@ -89,13 +100,14 @@ struct Flags {
     models.measurements = measurements;
     if (!log.empty())
       models.logPath = log;
-    if (sweep)
+    if (sweep || compile)
       models.collect.clear();
     return {.decisions = {.target = target,
                           .heuristics = models,
                           .backend = backend,
                           .allowTf32 = allowTf32,
-                          .allowExtern = allowExtern,
+                          .allowExtern =
+                              allowExtern && (!compile || allowExtern.getNumOccurrences() > 0),
                           .force = force},
             .compiler = {!noDependentLaunch, ptxDir, assembler, models.cacheDir},
             .device = device,
@@ -110,15 +122,25 @@ struct Flags {
     SubjectList subjects{files, problems, problemLists};
     Limits limits{noGuards ? 0 : maxFaults.getValue(), timeout, maxSeconds};
     if (run)
-      return ah::runner::run(
-          session(),
-          {file, inputs, outputs, {verify, bench}, autotune ? std::max(top.getValue(), 1U) : 0});
+      return ah::runner::run(session(), {file,
+                                         inputs,
+                                         outputs,
+                                         {verify, bench},
+                                         autotune ? std::max(top.getValue(), 1U) : 0,
+                                         shapes,
+                                         keepDynamic});
     if (sweep)
       return ah::runner::sweep(session(), {subjects, only, also, pick, {verify, bench}, limits});
     if (collect)
       return ah::runner::collect(session(), {decision, subjects, sampler, samples, repetitions,
                                              shard, maxGflop, resume, useHeuristic, list, limits});
-    llvm::errs() << "error: name a command: run, sweep or collect (see --help)\n";
+    if (compile)
+      return ah::runner::compile({source,
+                                  output,
+                                  prefix,
+                                  session().decisions,
+                                  {.dependentLaunch = !noDependentLaunch, .ptxDir = ptxDir}});
+    llvm::errs() << "error: name a command: run, sweep, collect or compile (see --help)\n";
     return 1;
   }
 };

@@ -17,6 +17,9 @@ struct Operand {
   std::optional<Window> window;
 };
 
+/// Where one decision has to serve every value of a dynamic m, it is taken for this one.
+constexpr int64_t kTypicalRows = 1024;
+
 /// A linalg op, with what surrounds it, as `result = epilogue(lhs * rhs, inputs)`.
 struct Contraction {
   mlir::Operation *op = nullptr;
@@ -36,8 +39,10 @@ struct Contraction {
   llvm::SmallVector<Operand, 2> inputs;
   /// `op` and then the ops that are fused into the epilogue, in order. The last has the result.
   llvm::SmallVector<mlir::Operation *> replaced;
+  /// A dynamic m is `kTypicalRows` here.
   Problem problem;
 
+  bool hasDynamicRows() const { return isDynamicSize(axes.size(Axis::M)); }
   bool onTensors() const { return !output.window; }
   bool lhsTransposed() const { return lhs.order.back() == Axis::M; }
   bool rhsTransposed() const { return rhs.order.back() == Axis::K; }

@@ -11,6 +11,16 @@ namespace ah {
 
 using Shape = llvm::SmallVector<int64_t, 4>;
 
+/// Stands for a dynamic size, which has to be outermost, so that no stride depends on it. A large
+/// prime fits only where the same dynamic size is, and what it is multiplied by can be read back.
+constexpr int64_t kDynamicSize = 1'000'000'007;
+constexpr bool isDynamicSize(int64_t size) { return size > 0 && size % kDynamicSize == 0; }
+
+/// The shape of a tensor or memref, with `kDynamicSize` for each dynamic size.
+Shape sizesOf(mlir::Value value);
+/// The inverse, as a type spells it.
+Shape typeShapeOf(llvm::ArrayRef<int64_t> sizes);
+
 enum class Axis : uint8_t { Batch, M, N, K };
 
 /// A contraction's loops, grouped into the four axes of a batched matrix product.
@@ -50,7 +60,8 @@ struct View {
   /// By loop, and outermost first within one.
   llvm::SmallVector<Run, 4> runs;
 
-  /// Whether the type is static, dense, and neither empty nor too large to index.
+  /// Whether the type is dense, neither empty nor too large to index, and static but for its
+  /// outermost size.
   static bool supports(mlir::Type type);
   /// Each result of `map` is a loop or a constant.
   static View of(mlir::Value tensor, mlir::AffineMap map, llvm::ArrayRef<int64_t> loopSizes);
@@ -105,7 +116,7 @@ struct Reshape {
   bool expands;
 };
 
-/// The fewest steps between two static shapes of equally many elements.
+/// The fewest steps between two shapes of equally many elements.
 llvm::SmallVector<Reshape, 2> reshapesBetween(llvm::ArrayRef<int64_t> from,
                                               llvm::ArrayRef<int64_t> to);
 

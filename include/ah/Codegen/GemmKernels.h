@@ -27,8 +27,9 @@ struct GemmKernels {
 };
 
 /// `gemm` works on memrefs, its result is not empty, and its kernel is a generated one that is
-/// legal for its problem. It has to outlive the `build` functions.
-GemmKernels generateKernels(GemmOp gemm, const Target &target, bool dependentLaunch);
+/// legal for `problem`, which is its own at some m. It has to outlive the `build` functions.
+GemmKernels generateKernels(GemmOp gemm, const Problem &problem, const Target &target,
+                            bool dependentLaunch);
 
 } // namespace ah
 

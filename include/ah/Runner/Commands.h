@@ -21,6 +21,9 @@ struct RunOptions {
   Checks checks;
   /// If not 0, time this many of the best-ranked choices of each decision and run the fastest.
   unsigned autotune = 0;
+  /// `8x768`, for each argument that has a dynamic size.
+  std::vector<std::string> shapes;
+  bool keepDynamic = false;
 };
 
 struct SweepOptions {

@@ -24,6 +24,8 @@ struct Source {
   std::string entry = "main";
   /// Sizes for the entry's dynamic dimensions: one whole shape for each argument, or none.
   std::vector<std::vector<int64_t>> argumentShapes;
+  /// Compile for any sizes, and only call with those.
+  bool keepDynamic = false;
 };
 
 struct Decision {

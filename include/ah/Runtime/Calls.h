@@ -24,11 +24,19 @@ void ahFree(void *address);
 void *ahConstant(const void *host, int64_t bytes);
 
 /* Writes a 128-byte TMA descriptor to `map`. `sizes` and `box` have `rank` entries, innermost
- * first; `strideBytes` leaves out the innermost. Reads outside `sizes` give zeros. With `tf32`, loads
- * round their f32 elements to it. */
+ * first; `strideBytes` leaves out the innermost. Reads outside `sizes` give zeros. With `tf32`,
+ * loads round their f32 elements to it. */
 void ahEncodeTensorMap(void *map, void *address, int32_t elementBytes, int32_t rank,
                        const int64_t *sizes, const int64_t *strideBytes, const int32_t *box,
                        int32_t swizzleBytes, int32_t tf32);
+
+/* Around each call of a function that was compiled ahead of time. `ahEnter` makes a `CUstream` the
+ * current one. `ahLeave` gives null, or the failure, which lasts until the thread's next call. */
+void ahEnter(void *stream);
+const char *ahLeave(void);
+
+/* Fails with `message` if `condition` is 0. */
+void ahRequire(int32_t condition, const char *message);
 
 enum AhBlasType { AhBlasF16, AhBlasBF16, AhBlasF32 };
 

@@ -5,6 +5,7 @@
 #include "ah/Matmul/Candidates.h"
 #include "ah/Transforms/Passes.h"
 
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Pass/Pass.h"
 
@@ -31,6 +32,7 @@ public:
         operandType(typeOf(gemm.getLhs()).getElementType()) {}
 
   LogicalResult expand(const Target &target) {
+    requireEqualRows();
     ArrayRef<int64_t> lhsShape = typeOf(gemm.getLhs()).getShape();
     if (llvm::is_contained(typeOf(gemm.getDest()).getShape(), 0)) {
       gemm.erase();
@@ -48,6 +50,17 @@ public:
   }
 
 private:
+  void requireEqualRows() {
+    for (Value operand : gemm->getOperands().drop_back()) {
+      if (typeOf(operand).hasStaticShape())
+        continue;
+      Value equal =
+          arith::CmpIOp::create(b, arith::CmpIPredicate::eq, memref::DimOp::create(b, operand, 0),
+                                memref::DimOp::create(b, gemm.getDest(), 0));
+      cf::AssertOp::create(b, equal, "the operands of a product differ in their number of rows");
+    }
+  }
+
   /// Null `sums` stand for zeros.
   void emitEpilogue(Value sums) {
     AffineMap identity = b.getMultiDimIdentityMap(typeOf(gemm.getDest()).getRank());
@@ -164,9 +177,15 @@ private:
   }
 
   std::optional<std::string> whyNoKernel(const Target &target) {
-    if (std::optional<Problem> problem = gemm.getProblem())
-      return whyIllegal(*problem, config, target);
-    return "a size or a stride is dynamic";
+    std::optional<Problem> problem =
+        gemm.hasDynamicRows() ? gemm.getProblem(GemmOp::kSlabRows) : gemm.getProblem();
+    if (!problem)
+      return "a stride is dynamic";
+    int64_t fewestRows = gemm.hasDynamicRows() ? 1 : problem->m;
+    for (; problem->m >= fewestRows; --problem->m)
+      if (auto why = whyIllegal(*problem, gemm.getConfigFor(problem->m), target))
+        return why;
+    return std::nullopt;
   }
 
   /// Moves `operands` to aligned temporaries if that makes the kernel legal.
@@ -229,7 +248,8 @@ struct ExpandGemm : PassWrapper<ExpandGemm, OperationPass<ModuleOp>> {
   StringRef getArgument() const override { return "ah-expand-gemm"; }
 
   void getDependentDialects(DialectRegistry &registry) const override {
-    registry.insert<linalg::LinalgDialect, memref::MemRefDialect, scf::SCFDialect>();
+    registry.insert<cf::ControlFlowDialect, linalg::LinalgDialect, memref::MemRefDialect,
+                    scf::SCFDialect>();
   }
 
   void runOnOperation() override {

@@ -1,6 +1,7 @@
 #include "ah/Codegen/Passes.h"
 
 #include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Pass/Pass.h"
@@ -41,15 +42,34 @@ Value viewAs(memref::AllocOp alloc, Value buffer) {
                                            strides);
 }
 
+/// The caller gives a dynamic result its sizes, and nothing may be written if they are wrong.
+void requireEqualSize(Operation *before, ArrayRef<OpFoldResult> sizes, Value argument) {
+  ImplicitLocOpBuilder b(before->getLoc(), before);
+  auto count = [&](ArrayRef<OpFoldResult> factors) {
+    Value product = arith::ConstantIndexOp::create(b, 1);
+    for (Value factor : getValueOrCreateConstantIndexOp(b, b.getLoc(), factors))
+      product = b.createOrFold<arith::MulIOp>(product, factor);
+    return product;
+  };
+  Value given = count(memref::getMixedSizes(b, b.getLoc(), argument));
+  cf::AssertOp::create(b, arith::CmpIOp::create(b, arith::CmpIPredicate::eq, count(sizes), given),
+                       "a result does not have the size that follows from the arguments");
+}
+
 void writeResult(func::ReturnOp terminator, Value result, Value argument) {
   if (llvm::is_contained(cast<MemRefType>(result.getType()).getShape(), 0))
     return;
+  bool isDynamic = !cast<MemRefType>(argument.getType()).hasStaticShape();
   if (auto alloc = findWholeAllocation(result, terminator.getParentOp())) {
+    if (isDynamic)
+      requireEqualSize(alloc, alloc.getMixedSizes(), argument);
     alloc.replaceAllUsesWith(viewAs(alloc, argument));
     alloc.erase();
     return;
   }
   OpBuilder b(terminator);
+  if (isDynamic)
+    requireEqualSize(terminator, memref::getMixedSizes(b, terminator.getLoc(), result), argument);
   memref::CopyOp::create(b, terminator.getLoc(), result, argument);
 }
 
@@ -88,7 +108,7 @@ struct ResultsToArguments : PassWrapper<ResultsToArguments, OperationPass<func::
   StringRef getArgument() const override { return "ah-results-to-arguments"; }
 
   void getDependentDialects(DialectRegistry &registry) const override {
-    registry.insert<memref::MemRefDialect>();
+    registry.insert<arith::ArithDialect, cf::ControlFlowDialect, memref::MemRefDialect>();
   }
 
   void runOnOperation() override {

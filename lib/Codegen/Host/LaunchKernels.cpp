@@ -1,13 +1,11 @@
 #include "../ConvertToLLVM.h"
-#include "../Device/KernelLibrary.h"
 #include "../Device/LoopNest.h"
 #include "../Device/Schedules.h"
-#include "RuntimeCalls.h"
-#include "ah/Codegen/GemmKernels.h"
+#include "GemmLauncher.h"
 #include "ah/Codegen/Passes.h"
 #include "ah/Transforms/Passes.h"
 
-#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -113,8 +111,8 @@ LogicalResult checkDeviceOp(Operation *op) {
 class Launcher {
 public:
   Launcher(ModuleOp module, const Target &target, const GpuLoweringOptions &options)
-      : module(module), target(target), symbols(module), runtime(module), library(target, options) {
-  }
+      : module(module), target(target), symbols(module), runtime(module), library(target, options),
+        gemms(target, library, runtime, symbols) {}
 
   LogicalResult run() {
     for (auto function : llvm::to_vector(module.getOps<func::FuncOp>()))
@@ -156,6 +154,11 @@ private:
       launch(schedule(op, work), op);
       op->erase();
     }
+    function.walk([&](cf::AssertOp assertion) {
+      runtime.moveBefore(assertion);
+      runtime.require(assertion.getArg(), assertion.getMsg());
+      assertion.erase();
+    });
     return success();
   }
 
@@ -202,23 +205,14 @@ private:
   }
 
   void lower(GemmOp gemm) {
-    runtime.moveBefore(gemm);
-    if (gemm.getKernel().getConfig().family == Family::Extern) {
-      runtime.blasGemm(gemm);
-      gemm.erase();
+    if (gemm.getKernel().getConfig().family != Family::Extern) {
+      gemms.launch(gemm);
+      generated.push_back(gemm);
       return;
     }
-    GemmKernels kernels = generateKernels(gemm, target, library.launchesEarly());
-    SmallVector<Value> buffers = gemm->getOperands();
-    for (int64_t bytes : kernels.scratchBytes)
-      buffers.push_back(
-          memref::AllocOp::create(runtime, MemRefType::get(bytes, runtime.getI8Type())));
-    for (const KernelCall &call : kernels.calls)
-      runtime.launch(library.add(call.name, gemm.getLoc(), call.build, /*addWait=*/false),
-                     call.shape, call.arguments, buffers);
-    for (Value scratch : ArrayRef(buffers).drop_front(gemm->getNumOperands()))
-      memref::DeallocOp::create(runtime, scratch);
-    generated.push_back(gemm);
+    runtime.moveBefore(gemm);
+    runtime.blasGemm(gemm);
+    gemm.erase();
   }
 
   ModuleOp module;
@@ -226,6 +220,7 @@ private:
   SymbolTable symbols;
   RuntimeCalls runtime;
   KernelLibrary library;
+  GemmLauncher gemms;
   /// Their kernels read them until they are compiled.
   SmallVector<GemmOp> generated;
 };

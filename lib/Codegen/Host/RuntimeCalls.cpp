@@ -1,11 +1,13 @@
 #include "RuntimeCalls.h"
 #include "../Buffers/BlasLayout.h"
-#include "ah/Dialect/AH/AHOps.h"
+#include "ah/Codegen/GemmKernels.h"
 #include "ah/Runtime/Calls.h"
 
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 
@@ -58,10 +60,10 @@ Value RuntimeCalls::firstElement(Value buffer) {
       .bufferPtr(*this, getLoc(), *converter, cast<MemRefType>(buffer.getType()));
 }
 
-Value RuntimeCalls::advance(Value pointer, int64_t bytes) {
-  if (bytes == 0)
+Value RuntimeCalls::advance(Value pointer, Value bytes) {
+  if (matchPattern(bytes, m_Zero()))
     return pointer;
-  return LLVM::GEPOp::create(*this, pointerType, getI8Type(), pointer, ValueRange{i64(bytes)});
+  return LLVM::GEPOp::create(*this, pointerType, getI8Type(), pointer, ValueRange{bytes});
 }
 
 /// In the entry block, so that a launch in a loop does not grow the stack.
@@ -86,33 +88,95 @@ Value RuntimeCalls::onStack(Type element, ValueRange values) {
   return array;
 }
 
-Value RuntimeCalls::addressOf(const Address &address, ValueRange buffers) {
-  return advance(firstElement(buffers[address.buffer]), address.byteOffset);
+Value RuntimeCalls::addressOfConstant(Type type, Attribute contents) {
+  StringAttr &name = constants[contents];
+  if (!name) {
+    name = getStringAttr("ah.constant." + Twine(constants.size()));
+    OpBuilder end = OpBuilder::atBlockEnd(module.getBody());
+    LLVM::GlobalOp::create(end, module.getLoc(), type, /*isConstant=*/true, LLVM::Linkage::Private,
+                           name, contents);
+  }
+  return LLVM::AddressOfOp::create(*this, pointerType, name.getValue());
 }
 
-Value RuntimeCalls::encode(ArrayRef<TensorMap> maps, ValueRange buffers) {
-  auto arrayOf = [&](Type type, const auto &numbers) {
-    return onStack(type, llvm::map_to_vector(numbers, [&](int64_t number) -> Value {
-                     return LLVM::ConstantOp::create(*this, type, number);
-                   }));
+/// `numbers[caseIndex]`, from a table only if they do not lie on a line.
+Value RuntimeCalls::lookUp(ArrayRef<int64_t> numbers) {
+  int64_t step = numbers[1] - numbers[0];
+  auto bends = [&](int64_t number, int64_t next) { return next - number != step; };
+  if (std::ranges::adjacent_find(numbers, bends) == numbers.end())
+    return LLVM::AddOp::create(*this, i64(numbers[0]),
+                               LLVM::MulOp::create(*this, caseIndex, i64(step)));
+  Value table = addressOfConstant(LLVM::LLVMArrayType::get(getI64Type(), numbers.size()),
+                                  getI64TensorAttr(numbers));
+  return LLVM::LoadOp::create(
+      *this, getI64Type(),
+      LLVM::GEPOp::create(*this, pointerType, getI64Type(), table, ValueRange{caseIndex}));
+}
+
+template <typename T>
+Value RuntimeCalls::number(Type type, Cases<T> cases, auto get) {
+  auto numbers = llvm::map_to_vector(
+      cases, [&](const T *one) { return static_cast<int64_t>(std::invoke(get, *one)); });
+  if (llvm::all_equal(numbers))
+    return LLVM::ConstantOp::create(*this, type, numbers.front());
+  Value wide = lookUp(numbers);
+  return type == wide.getType() ? wide : LLVM::TruncOp::create(*this, type, wide);
+}
+
+/// The same part of each case.
+template <typename T>
+static auto partOf(ArrayRef<const T *> cases, auto get) {
+  return llvm::map_to_vector(cases, [&](const T *one) { return std::invoke(get, *one); });
+}
+
+Value RuntimeCalls::addressOf(Cases<Address> addresses, ValueRange buffers) {
+  return advance(firstElement(buffers[addresses.front()->buffer]),
+                 number(getI64Type(), addresses, &Address::byteOffset));
+}
+
+void RuntimeCalls::encode(Value slot, Cases<TensorMap> maps, ValueRange buffers) {
+  const TensorMap &first = *maps.front();
+  auto arrayOf = [&](Type type, auto field) {
+    SmallVector<Value> values;
+    for (size_t i = 0; i < (first.*field).size(); ++i)
+      values.push_back(number(type, maps, [&](const TensorMap &map) { return (map.*field)[i]; }));
+    return onStack(type, values);
   };
-  Value slot = stackSlot(getI8Type(), maps.size() * kTensorMapBytes, kTensorMapAlignment);
-  for (auto [index, map] : llvm::enumerate(maps))
-    call("ahEncodeTensorMap",
-         {advance(slot, static_cast<int64_t>(index) * kTensorMapBytes),
-          addressOf(map.base, buffers), i32(map.elementBytes), i32(std::ssize(map.sizes)),
-          arrayOf(getI64Type(), map.sizes), arrayOf(getI64Type(), map.strideBytes),
-          arrayOf(getI32Type(), map.box), i32(map.swizzleBytes), i32(map.tf32)});
+  call("ahEncodeTensorMap",
+       {slot, addressOf(partOf(maps, [](const TensorMap &map) { return &map.base; }), buffers),
+        i32(first.elementBytes), i32(std::ssize(first.sizes)),
+        arrayOf(getI64Type(), &TensorMap::sizes), arrayOf(getI64Type(), &TensorMap::strideBytes),
+        arrayOf(getI32Type(), &TensorMap::box), i32(first.swizzleBytes), i32(first.tf32)});
+}
+
+Value RuntimeCalls::parameter(Cases<KernelArgument> arguments, ValueRange buffers) {
+  auto as = [&]<typename T>(const T *) {
+    return partOf(arguments, [](const KernelArgument &one) { return &std::get<T>(one); });
+  };
+  const KernelArgument *first = arguments.front();
+  if (const auto *kind = std::get_if<int32_t>(first))
+    return onStack(getI32Type(), number<int32_t>(getI32Type(), as(kind), std::identity()));
+  if (const auto *kind = std::get_if<int64_t>(first))
+    return onStack(getI64Type(), number<int64_t>(getI64Type(), as(kind), std::identity()));
+  if (const auto *kind = std::get_if<Address>(first))
+    return onStack(pointerType, addressOf(as(kind), buffers));
+
+  using Maps = std::vector<TensorMap>;
+  auto lists = as(std::get_if<Maps>(first));
+  int64_t count = std::ssize(*lists.front());
+  Value slot = stackSlot(getI8Type(), count * kTensorMapBytes, kTensorMapAlignment);
+  for (int64_t i = 0; i < count; ++i)
+    encode(advance(slot, i64(i * kTensorMapBytes)),
+           partOf<Maps>(lists, [&](const Maps &maps) { return &maps[i]; }), buffers);
   return slot;
 }
 
-void RuntimeCalls::callLaunch(StringRef symbol, const LaunchShape &shape, Value gridX,
-                              ValueRange parameters) {
-  call("ahLaunch",
-       {LLVM::AddressOfOp::create(*this, pointerType, nameSymbol(symbol)),
-        LLVM::AddressOfOp::create(*this, pointerType, ptxSymbol(symbol)), gridX, i32(shape.grid[1]),
-        i32(shape.grid[2]), i32(shape.threads), i32(shape.cluster), i32(shape.sharedBytes),
-        i32(shape.dependent), onStack(pointerType, parameters)});
+void RuntimeCalls::callLaunch(StringRef symbol, ValueRange shape, ValueRange parameters) {
+  SmallVector<Value> arguments = {LLVM::AddressOfOp::create(*this, pointerType, nameSymbol(symbol)),
+                                  LLVM::AddressOfOp::create(*this, pointerType, ptxSymbol(symbol))};
+  llvm::append_range(arguments, shape);
+  arguments.push_back(onStack(pointerType, parameters));
+  call("ahLaunch", arguments);
 }
 
 void RuntimeCalls::launch(StringRef symbol, LaunchShape shape, Value blocks, ValueRange arguments) {
@@ -124,22 +188,54 @@ void RuntimeCalls::launch(StringRef symbol, LaunchShape shape, Value blocks, Val
       fields.push_back(toLLVM(argument));
   }
   callLaunch(
-      symbol, shape, LLVM::TruncOp::create(*this, getI32Type(), toLLVM(blocks)),
+      symbol,
+      {LLVM::TruncOp::create(*this, getI32Type(), toLLVM(blocks)), i32(shape.grid[1]),
+       i32(shape.grid[2]), i32(shape.threads), i32(shape.cluster), i32(shape.sharedBytes),
+       i32(shape.dependent)},
       llvm::map_to_vector(fields, [&](Value field) { return onStack(field.getType(), field); }));
 }
 
-void RuntimeCalls::launch(StringRef symbol, const LaunchShape &shape,
-                          ArrayRef<KernelArgument> arguments, ValueRange buffers) {
-  auto parameters = llvm::map_to_vector(arguments, [&](const KernelArgument &argument) {
-    if (const auto *number = std::get_if<int32_t>(&argument))
-      return onStack(getI32Type(), i32(*number));
-    if (const auto *number = std::get_if<int64_t>(&argument))
-      return onStack(getI64Type(), i64(*number));
-    if (const auto *address = std::get_if<Address>(&argument))
-      return onStack(pointerType, addressOf(*address, buffers));
-    return encode(std::get<std::vector<TensorMap>>(argument), buffers);
-  });
-  callLaunch(symbol, shape, i32(shape.grid[0]), parameters);
+void RuntimeCalls::launchOne(StringRef symbol, Cases<KernelCall> calls, ValueRange buffers) {
+  SmallVector<Value> parameters;
+  for (size_t i = 0; i < calls.front()->arguments.size(); ++i)
+    parameters.push_back(parameter(
+        partOf(calls, [&](const KernelCall &one) { return &one.arguments[i]; }), buffers));
+  auto shapes = partOf(calls, [](const KernelCall &one) { return &one.shape; });
+  auto field = [&](auto get) { return number<LaunchShape>(getI32Type(), shapes, get); };
+  auto grid = [&](int axis) {
+    return field([&](const LaunchShape &one) { return one.grid[axis]; });
+  };
+  callLaunch(symbol,
+             {grid(0), grid(1), grid(2), field(&LaunchShape::threads), field(&LaunchShape::cluster),
+              field(&LaunchShape::sharedBytes), field(&LaunchShape::dependent)},
+             parameters);
+}
+
+void RuntimeCalls::launch(ArrayRef<std::string> symbols, ArrayRef<GemmKernels> cases, Value index,
+                          ValueRange operands) {
+  caseIndex = index ? toLLVM(index) : nullptr;
+  SmallVector<const GemmKernels *> all(llvm::make_pointer_range(cases));
+  SmallVector<Value> buffers(operands);
+  for (size_t i = 0; i < cases.front().scratchBytes.size(); ++i) {
+    Value bytes = number<GemmKernels>(getI64Type(), all,
+                                      [&](const GemmKernels &one) { return one.scratchBytes[i]; });
+    OpFoldResult size =
+        UnrealizedConversionCastOp::create(*this, getIndexType(), bytes).getResult(0);
+    buffers.push_back(memref::AllocOp::create(*this, ArrayRef(size), getI8Type()));
+  }
+  for (size_t i = 0; i < symbols.size(); ++i)
+    launchOne(symbols[i],
+              partOf<GemmKernels>(all, [&](const GemmKernels &one) { return &one.calls[i]; }),
+              buffers);
+  for (Value scratch : ArrayRef(buffers).drop_front(operands.size()))
+    memref::DeallocOp::create(*this, scratch);
+}
+
+void RuntimeCalls::require(Value condition, StringRef message) {
+  std::string text = message.str() + '\0';
+  call("ahRequire", {LLVM::ZExtOp::create(*this, getI32Type(), condition),
+                     addressOfConstant(LLVM::LLVMArrayType::get(getI8Type(), text.size()),
+                                       getStringAttr(text))});
 }
 
 void RuntimeCalls::embedKernel(StringRef symbol, StringRef ptx) {

@@ -29,9 +29,9 @@ static KernelBody productKernel(const ProductInputs &inputs) {
   return copyRingKernel(inputs);
 }
 
-GemmKernels generateKernels(GemmOp gemm, const Target &target, bool dependentLaunch) {
-  auto plan =
-      std::get<KernelPlan>(planKernel(*gemm.getProblem(), gemm.getKernel().getConfig(), target));
+GemmKernels generateKernels(GemmOp gemm, const Problem &problem, const Target &target,
+                            bool dependentLaunch) {
+  auto plan = std::get<KernelPlan>(planKernel(problem, gemm.getConfigFor(problem.m), target));
   plan.launch.dependent = dependentLaunch && target.isHopper();
 
   GemmKernels kernels;

@@ -28,14 +28,12 @@ static ElementType elementTypeOf(Type type, bool isUnsigned) {
 }
 
 static std::optional<Matrix> matrixOf(ShapedType type, bool transposed, bool isUnsigned) {
-  if (!type.hasStaticShape())
-    return std::nullopt;
   auto memref = dyn_cast<MemRefType>(type);
   if (!memref)
     memref = MemRefType::get(type.getShape(), type.getElementType());
   auto [strides, offset] = memref.getStridesAndOffset();
   // MLIR leaves the strides of an empty shape dynamic; nothing is addressed through them.
-  if (type.getNumElements() == 0)
+  if (llvm::is_contained(type.getShape(), 0))
     llvm::fill(strides, 1);
   if (ShapedType::isDynamicShape(strides))
     return std::nullopt;
@@ -66,16 +64,24 @@ std::optional<Problem> GemmOp::problemOf(ShapedType lhsType, bool lhsTransposed,
                  .result = *result};
 }
 
-std::optional<Problem> GemmOp::getProblem() {
+KernelConfig GemmOp::getConfigFor(int64_t rows) {
+  ArrayRef<int64_t> limits = getRowLimits();
+  const int64_t *limit = llvm::lower_bound(limits, rows);
+  if (limit == limits.end())
+    return getKernel().getConfig();
+  return cast<KernelAttr>(getRowKernelsAttr()[limit - limits.begin()]).getConfig();
+}
+
+std::optional<Problem> GemmOp::getProblem(std::optional<int64_t> rows) {
   std::optional<Problem> problem =
-      problemOf(cast<ShapedType>(getLhs().getType()), getLhsTransposed(),
-                cast<ShapedType>(getRhs().getType()), getRhsTransposed(), getRhsUnsigned(),
-                cast<ShapedType>(getDest().getType()));
-  if (problem) {
-    problem->epilogueInputs = static_cast<int>(getInputs().size());
-    problem->allowTf32 = getAllowTf32();
-    problem->immutableRhs = getRhsImmutable();
-  }
+      problemOf(getLhs().getType(), getLhsTransposed(), getRhs().getType(), getRhsTransposed(),
+                getRhsUnsigned(), getDest().getType());
+  if (!problem || (hasDynamicRows() && !rows))
+    return std::nullopt;
+  problem->m = rows.value_or(problem->m);
+  problem->epilogueInputs = static_cast<int>(getInputs().size());
+  problem->allowTf32 = getAllowTf32();
+  problem->immutableRhs = getRhsImmutable();
   return problem;
 }
 
@@ -148,6 +154,29 @@ static LogicalResult verifySizes(GemmOp op) {
   return success();
 }
 
+static LogicalResult verifyDynamicSizes(GemmOp op) {
+  bool dynamicRows = op.getDest().getType().getRank() == 2 && !op.getLhsTransposed() &&
+                     op.getDest().getType().isDynamicDim(0);
+  for (OpOperand &operand : op->getOpOperands()) {
+    ArrayRef<int64_t> shape = shapeOf(operand.get());
+    if (dynamicRows && &operand != &op.getRhsMutable() && !shape.empty())
+      shape = shape.drop_front();
+    if (ShapedType::isDynamicShape(shape))
+      return op.emitOpError() << "only m may be dynamic, as the first dimension of dest and lhs, "
+                                 "but an operand is "
+                              << operand.get().getType();
+  }
+
+  ArrayRef<int64_t> limits = op.getRowLimits();
+  size_t kernels = op.getRowKernels() ? op.getRowKernelsAttr().size() : 0;
+  if (limits.size() != kernels || !llvm::is_sorted(limits) || (kernels != 0 && !dynamicRows))
+    return op.emitOpError() << "'row_kernels' need a dynamic m, and 'row_limits' that are as many "
+                               "and ascend";
+  if (kernels != 0 && op.getKernel().getConfig().family == Family::Extern)
+    return op.emitOpError() << "the library call takes any m, and goes with no 'row_kernels'";
+  return success();
+}
+
 static bool leadsInto(AffineMap map, ArrayRef<int64_t> dest, ArrayRef<int64_t> input) {
   if (map.getNumDims() != dest.size() || map.getNumResults() != input.size() ||
       map.getNumSymbols() != 0)
@@ -162,10 +191,8 @@ static bool leadsInto(AffineMap map, ArrayRef<int64_t> dest, ArrayRef<int64_t> i
 LogicalResult GemmOp::verify() {
   if (!hasPureTensorSemantics() && !hasPureBufferSemantics())
     return emitOpError() << "operands must be all tensors or all memrefs";
-  for (Type type : getOperation()->getOperandTypes())
-    if (!cast<ShapedType>(type).hasStaticShape())
-      return emitOpError() << "sizes must be static, but an operand is " << type;
-  if (failed(verifyElementTypes(*this)) || failed(verifySizes(*this)))
+  if (failed(verifyElementTypes(*this)) || failed(verifyDynamicSizes(*this)) ||
+      failed(verifySizes(*this)))
     return failure();
 
   SmallVector<AffineMap> maps;

@@ -77,8 +77,8 @@ func.func @types(%i: !ints, %d: !doubles, %a: !t, %rows: tensor<?x7xf32>, %none:
   %0 = linalg.matmul ins(%i, %i : !ints, !ints) outs(%i : !ints) -> !ints
   // expected-remark @+1 {{it sums in f64}}
   %1 = linalg.matmul ins(%d, %d : !doubles, !doubles) outs(%d : !doubles) -> !doubles
-  // expected-remark @+1 {{tensor<?x7xf32> has a dynamic size}}
-  %2 = linalg.matmul ins(%rows, %a : tensor<?x7xf32>, !t) outs(%rows : tensor<?x7xf32>) -> tensor<?x7xf32>
+  // expected-remark @+1 {{a size is static in one operand and dynamic in another}}
+  %2 = linalg.matmul ins(%a, %rows : !t, tensor<?x7xf32>) outs(%a : !t) -> !t
   // expected-remark @+1 {{tensor<0x7xf32> is empty}}
   %3 = linalg.matmul ins(%none, %a : tensor<0x7xf32>, !t) outs(%none : tensor<0x7xf32>) -> tensor<0x7xf32>
   // expected-remark @+1 {{that is not supported}}

@@ -46,7 +46,7 @@ func.func @f(%a: tensor<4x8xf16>, %b: tensor<8x2xf16>, %y: tensor<4x2xf32>) {
 // -----
 
 func.func @f(%a: tensor<?x8xf16>, %b: tensor<8x2xf16>, %y: tensor<4x2xf32>) {
-  // expected-error @+1 {{sizes must be static}}
+  // expected-error @+1 {{only m may be dynamic}}
   %r = ah.gemm <extern> ins(%a, %b : tensor<?x8xf16>, tensor<8x2xf16>) outs(%y : tensor<4x2xf32>) {
   ^bb0(%sum: f32):
     ah.yield %sum : f32

@@ -107,6 +107,11 @@ void *ahAllocate(int64_t bytes) {
   return pages + mapped - used;
 }
 
+void ahRequire(int32_t condition, const char *) {
+  if (condition == 0)
+    abort();
+}
+
 void ahFree(void *) { --liveAllocations; }
 
 void *ahConstant(const void *host, int64_t bytes) {

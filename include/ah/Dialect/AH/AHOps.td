@@ -9,7 +9,7 @@ include "mlir/Interfaces/SideEffectInterfaces.td"
 
 class AH_Op<string mnemonic, list<Trait> traits = []> : Op<AH_Dialect, mnemonic, traits>;
 
-def AH_Shaped : AnyTypeOf<[AnyRankedTensor, AnyStridedMemRef]>;
+def AH_Shaped : AnyTypeOf<[AnyRankedTensor, AnyStridedMemRef], "", "::mlir::ShapedType">;
 
 def AH_GemmOp : AH_Op<"gemm", [
     DestinationStyleOpInterface, IsolatedFromAbove, SingleBlock,
@@ -28,9 +28,12 @@ def AH_GemmOp : AH_Op<"gemm", [
 
     The region takes the sum and one element of each input. `input_maps` lead from the dimensions
     of `dest` to those of each input; each result is a dimension or the constant 0.
-    It holds only pure `arith` and `math` ops on scalars. Sizes are static; strides are free. On
-    memrefs, `dest` may also be an input with the identity map, and overlaps no other operand.
-    `rhs_immutable` lets the kernel load `rhs` before the previous kernel has ended.
+    It holds only pure `arith` and `math` ops on scalars. Strides are free. On memrefs, `dest` may
+    also be an input with the identity map, and overlaps no other operand. `rhs_immutable` lets the
+    kernel load `rhs` before the previous kernel has ended.
+
+    Only m may be dynamic, where it is the first dimension of each operand that has it. The kernel
+    is then the first of `row_kernels` whose entry in `row_limits` is at least m, or else `kernel`.
 
     ```mlir
     %y = ah.gemm <stream_m8_n32_w8_s4> ins(%x, %w : tensor<8x1024xf16>, tensor<512x1024xi8>)
@@ -47,6 +50,8 @@ def AH_GemmOp : AH_Op<"gemm", [
     AH_Shaped:$lhs, AH_Shaped:$rhs, Variadic<AH_Shaped>:$inputs, AH_Shaped:$dest,
     AH_KernelAttr:$kernel,
     DefaultValuedOptionalAttr<AffineMapArrayAttr, "{}">:$input_maps,
+    DefaultValuedOptionalAttr<DenseI64ArrayAttr, "{}">:$row_limits,
+    OptionalAttr<TypedArrayAttrBase<AH_KernelAttr, "kernels">>:$row_kernels,
     UnitAttr:$lhs_transposed, UnitAttr:$rhs_transposed, UnitAttr:$rhs_unsigned,
     UnitAttr:$rhs_immutable, UnitAttr:$allow_tf32);
   let results = (outs Optional<AnyRankedTensor>:$result);
@@ -59,11 +64,18 @@ def AH_GemmOp : AH_Op<"gemm", [
   let extraClassDeclaration = [{
     ::mlir::MutableOperandRange getDpsInitsMutable() { return getDestMutable(); }
 
-    /// The product as its operands lie: by a memref's layout, and row-major for a tensor.
-    /// Nothing if a size or a stride is dynamic.
-    std::optional<Problem> getProblem();
+    /// The most rows of a dynamic m that one launch computes.
+    static constexpr int64_t kSlabRows = 4096;
 
-    /// The same for operands of these types, before there is an op. It has no epilogue inputs.
+    bool hasDynamicRows() { return !getDest().getType().hasStaticShape(); }
+    KernelConfig getConfigFor(int64_t rows);
+
+    /// The product as its operands lie: by a memref's layout, and row-major for a tensor.
+    /// Nothing if a stride is dynamic, or if m is and `rows` does not give it.
+    std::optional<Problem> getProblem(std::optional<int64_t> rows = std::nullopt);
+
+    /// The same for operands of these types, before there is an op. It has no epilogue inputs, and
+    /// its m may be `ShapedType::kDynamic`.
     static std::optional<Problem> problemOf(::mlir::ShapedType lhsType, bool lhsTransposed,
                                             ::mlir::ShapedType rhsType, bool rhsTransposed,
                                             bool rhsUnsigned, ::mlir::ShapedType destType);

@@ -13,7 +13,7 @@ func.func @tall(%a: tensor<2048x2047xf16>, %b: tensor<2047x2048xf16>, %c: tensor
   return %y : tensor<2048x2048xf32>
 }
 
-func.func @dynamic(%a: tensor<?x64xf16>, %b: tensor<64x32xf16>, %c: tensor<?x32xf32>) -> tensor<?x32xf32> {
-  %y = linalg.matmul ins(%a, %b : tensor<?x64xf16>, tensor<64x32xf16>) outs(%c : tensor<?x32xf32>) -> tensor<?x32xf32>
-  return %y : tensor<?x32xf32>
+func.func @dynamic(%a: tensor<8x?xf16>, %b: tensor<?x32xf16>, %c: tensor<8x32xf32>) -> tensor<8x32xf32> {
+  %y = linalg.matmul ins(%a, %b : tensor<8x?xf16>, tensor<?x32xf16>) outs(%c : tensor<8x32xf32>) -> tensor<8x32xf32>
+  return %y : tensor<8x32xf32>
 }

@@ -1,0 +1,24 @@
+#ifndef AH_RUNNER_AHEADOFTIME_H
+#define AH_RUNNER_AHEADOFTIME_H
+
+#include "ah/Codegen/LoweringOptions.h"
+#include "ah/Transforms/Passes.h"
+
+namespace ah::runner {
+
+struct CompileOptions {
+  std::string file;
+  /// An object file (`.o`) or a shared library (`.so`). The C header goes beside it.
+  std::string output;
+  /// Starts the name of each function. Empty for the output's name.
+  std::string prefix;
+  DecisionOptions decisions;
+  GpuLoweringOptions lowering;
+};
+
+/// `ah-runner compile`, which docs/embedding.md describes. Returns the exit status.
+int compile(const CompileOptions &options);
+
+} // namespace ah::runner
+
+#endif
