@@ -35,12 +35,19 @@ function(ah_tablegen source output)
   add_dependencies(AHGeneratedHeaders ${target})
 endfunction()
 
+# What a host compiler's code needs. It shares its own MLIR with the layers.
+add_library(AHHost INTERFACE)
+target_compile_features(AHHost INTERFACE cxx_std_20)
+target_include_directories(AHHost INTERFACE $<INSTALL_INTERFACE:include> ${LLVM_INCLUDE_DIRS})
+target_link_libraries(AHHost INTERFACE MLIR LLVM)
+
 # ah_library(Name USES layers...): one layer, from the sources in and below the current folder.
 function(ah_library name)
   cmake_parse_arguments(ARG "" "" "USES" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(${name} STATIC ${sources})
-  target_link_libraries(${name} PUBLIC AHOptions ${ARG_USES})
+  target_link_libraries(${name} PUBLIC
+    $<BUILD_INTERFACE:AHOptions> $<INSTALL_INTERFACE:AH::Host> ${ARG_USES})
   add_dependencies(${name} AHGeneratedHeaders)
   set_property(GLOBAL APPEND PROPERTY AH_LIBRARIES ${name})
 endfunction()

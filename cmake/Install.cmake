@@ -1,12 +1,33 @@
-# The installed tree is relocatable. Beside the product it holds what can only run on a GPU host.
-get_directory_property(tools DIRECTORY tools BUILDSYSTEM_TARGETS)
-install(TARGETS ${tools})
-install(PROGRAMS ${PROJECT_BINARY_DIR}/bin/ah TYPE BIN OPTIONAL)
+# The installed tree is relocatable. The component `Programs` needs no LLVM, and beside the product
+# holds what can only run on a GPU host. `Development` is for host compilers.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME Programs)
+install(TARGETS AH AHSharedRuntime ah-opt ah-runner)
+install(PROGRAMS ${PROJECT_BINARY_DIR}/bin/ah TYPE BIN)
 
 set(no_caches PATTERN __pycache__ EXCLUDE)
-install(DIRECTORY python/autoheuristic DESTINATION lib/python OPTIONAL ${no_caches})
+install(DIRECTORY python/autoheuristic DESTINATION lib/python ${no_caches})
 install(DIRECTORY heuristics DESTINATION share/autoheuristic OPTIONAL)
-install(DIRECTORY bench docs kernels DESTINATION . OPTIONAL USE_SOURCE_PERMISSIONS ${no_caches})
-install(DIRECTORY test/corpus test/gpu DESTINATION test OPTIONAL ${no_caches})
-install(FILES test/conftest.py DESTINATION test)
+install(DIRECTORY bench docs kernels DESTINATION . USE_SOURCE_PERMISSIONS ${no_caches})
+install(DIRECTORY test/corpus test/frontends test/gpu DESTINATION test ${no_caches})
+install(FILES test/conftest.py test/corpus_results.py DESTINATION test)
 install(FILES CHANGELOG.md LICENSE README.md pytest.ini DESTINATION . OPTIONAL)
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME Development)
+get_property(layers GLOBAL PROPERTY AH_LIBRARIES)
+list(REMOVE_ITEM layers AHRunner AHRuntime)
+foreach(layer AHHost ${layers})
+  string(REGEX REPLACE "^AH" "" name ${layer})
+  set_target_properties(${layer} PROPERTIES EXPORT_NAME ${name})
+endforeach()
+install(TARGETS AHHost ${layers} AHPlugin EXPORT AHTargets LIBRARY DESTINATION lib)
+install(EXPORT AHTargets NAMESPACE AH:: DESTINATION lib/cmake/AH)
+install(DIRECTORY include/ ${PROJECT_BINARY_DIR}/include/ TYPE INCLUDE
+        PATTERN Runner EXCLUDE PATTERN *.d EXCLUDE)
+install(DIRECTORY examples DESTINATION share/autoheuristic)
+
+include(CMakePackageConfigHelpers)
+configure_package_config_file(cmake/AHConfig.cmake.in AHConfig.cmake
+                              INSTALL_DESTINATION lib/cmake/AH)
+write_basic_package_version_file(AHConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/AHConfig.cmake ${PROJECT_BINARY_DIR}/AHConfigVersion.cmake
+        DESTINATION lib/cmake/AH)

@@ -1,1 +1,1 @@
-ah_library(AHCAPI USES AHMatmul)
+ah_library(AHCAPI USES AHPipelines)

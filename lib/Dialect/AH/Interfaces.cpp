@@ -1,6 +1,7 @@
 #include "ah/Dialect/AH/AHOps.h"
 
 #include "mlir/Dialect/Bufferization/IR/DstBufferizableOpInterfaceImpl.h"
+#include "mlir/Transforms/InliningUtils.h"
 
 using namespace mlir;
 using namespace mlir::bufferization;
@@ -31,11 +32,20 @@ struct GemmBufferization : DstBufferizableOpInterfaceExternalModel<GemmBufferiza
   }
 };
 
+struct InlineAnywhere : DialectInlinerInterface {
+  using DialectInlinerInterface::DialectInlinerInterface;
+  using DialectInlinerInterface::isLegalToInline;
+
+  bool isLegalToInline(Operation *, Region *, bool, IRMapping &) const override { return true; }
+  bool isLegalToInline(Region *, Region *, bool, IRMapping &) const override { return true; }
+};
+
 } // namespace
 
 void registerAHDialect(DialectRegistry &registry) {
   registry.insert<AHDialect>();
-  registry.addExtension(+[](MLIRContext *context, AHDialect *) {
+  registry.addExtension(+[](MLIRContext *context, AHDialect *dialect) {
+    dialect->addInterfaces<InlineAnywhere>();
     GemmOp::attachInterface<GemmBufferization>(*context);
   });
 }
