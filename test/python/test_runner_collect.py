@@ -4,6 +4,8 @@ import collections
 import csv
 import json
 import math
+import subprocess
+import time
 
 import pytest
 
@@ -50,7 +52,9 @@ def shapes_of(log):
 @pytest.fixture
 def collect(run):
     def summary_of(name, *flags):
-        return json.loads(run("ah-runner", "collect", name, "--target=cpu", "--json", *flags).stdout)
+        return json.loads(
+            run("ah-runner", "collect", name, "--target=cpu", "--json", *flags).stdout
+        )
 
     return summary_of
 
@@ -74,13 +78,17 @@ def test_collect_train_and_use(run, collect, tmp_path):
     models.mkdir()
     run("ah", "train", log, "--learner=decision", "-o", models / "mixed_mm.json")
     listing = tmp_path / "problems.txt"
-    listing.write_text(run("ah-runner", "collect", "mixed_mm", "--target=cpu", "--list", *small).stdout)
+    listing.write_text(
+        run("ah-runner", "collect", "mixed_mm", "--target=cpu", "--list", *small).stdout
+    )
     flags = ("--target=cpu", "--pick", "--json", "--heuristics", models)
     picks = run("ah-runner", "sweep", "--problems", listing, *flags).stdout.splitlines()
     assert "learned" in {json.loads(line)["source"] for line in picks}
 
     before = log.read_text()
-    gains = collect("mixed_mm", "-o", log, "--use-heuristic", "--heuristics", models, *small, "--shard=0/4")
+    gains = collect(
+        "mixed_mm", "-o", log, "--use-heuristic", "--heuristics", models, *small, "--shard=0/4"
+    )
     assert gains["gain_over_fallback"] > 0 and gains["regret_geomean"] >= 0
     assert log.read_text() == before
 
@@ -93,6 +101,36 @@ def test_shards_and_resume(collect, tmp_path):
     summary = collect("pad_mm", *flags, "--resume")
     assert (summary["timed"], summary["skipped"], len(shapes_of(log))) == (2, 2, 4)
     assert collections.Counter(row["choice"] for row in rows_of(log)) == {"orig": 8, "pad": 8}
+
+
+def test_resuming_after_a_kill_gives_each_problem_once(collect, prefix, tmp_path):
+    log = tmp_path / "log.txt"
+    flags = ("-o", log, "--num-samples=12", "--num-reps=1", "--max-gflop=0.001")
+    command = [prefix / "bin/ah-runner", "collect", "pad_mm", "--target=cpu", *flags]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        while process.poll() is None and not (log.exists() and log.stat().st_size):
+            time.sleep(0.01)
+        process.kill()
+        process.communicate()
+    summary = collect("pad_mm", *flags, "--resume")
+    assert summary["skipped"] > 0 and summary["timed"] > 0
+    assert (len(shapes_of(log)), len(rows_of(log))) == (12, 24)
+
+
+@pytest.mark.parametrize("incident", ["FAULT", "HANG"])
+def test_a_kernel_that_takes_its_process_down_is_infinite(run, fake_gpu, tmp_path, incident):
+    def collect_into(log, **broken):
+        flags = ("--assembler=driver", "--timeout=1", "-o", log)
+        problem = "--problem=m=64,k=64,n=64,lhs=f32"
+        run("ah-runner", "collect", "mm", problem, *flags, env=fake_gpu | broken)
+        kernels = [row for row in rows_of(log) if row["choice"] != "extern_mm"]
+        return {row["choice"]: math.isinf(float(row["feedback"])) for row in kernels}
+
+    healthy = collect_into(tmp_path / "healthy.txt")
+    victim, *others = healthy
+    assert others and not any(healthy.values())
+    failed = collect_into(tmp_path / "broken.txt", **{f"FAKE_CUDA_{incident}": victim})
+    assert failed == healthy | {victim: True}
 
 
 def test_a_prepadded_operand_is_logged_as_such(collect, tmp_path):

@@ -1,10 +1,15 @@
 """Runs one shard. Ray sends this module to its workers, so it imports nothing of the package."""
 
+import ctypes
+import functools
+import signal
 import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+
+PR_SET_PDEATHSIG = 1
 
 
 def run(command: Sequence[str], label: str, log: Path) -> str | None:
@@ -15,6 +20,8 @@ def run(command: Sequence[str], label: str, log: Path) -> str | None:
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
         errors="replace",
+        # An orphan would disturb the timings of whatever next runs on its GPU.
+        preexec_fn=functools.partial(ctypes.CDLL(None).prctl, PR_SET_PDEATHSIG, signal.SIGKILL),
     ) as process:
         for line in process.stderr or ():
             if line.startswith(("[", "warning: ")):

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import time
 
 import pytest
 from toy_logs import SMALL_COLLECTION, rows_by_shape
@@ -52,6 +53,13 @@ def test_a_shard_that_stays_lost_is_an_error_and_a_second_run_goes_on(
     ah("collect", *SMALL_COLLECTION)
     assert (tmp_path / "pad_mm.txt").read_text().startswith(first)
     assert list(rows_by_shape(tmp_path / "pad_mm.txt").values()) == [2] * 8
+
+
+def test_no_runner_outlives_the_command(run, runner, tmp_path):
+    orphan = runner("kill -9 $PPID; sleep 0.5; touch alive")
+    run("ah", "collect", *SMALL_COLLECTION, orphan, status=-9, cwd=tmp_path)
+    time.sleep(1.5)
+    assert not (tmp_path / "alive").exists()
 
 
 def test_time_runs_out(ah, tmp_path):

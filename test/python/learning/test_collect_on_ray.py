@@ -1,9 +1,7 @@
 """ah collect on a Ray cluster whose two nodes are on this machine's loopback interface."""
 
-import contextlib
 import os
 import secrets
-import signal
 import socket
 import subprocess
 import sys
@@ -16,8 +14,8 @@ from toy_logs import SMALL_COLLECTION, rows_by_shape
 # The first shard on the second node never ends, and the head's shards wait until it has begun.
 RUNNER = """#!/bin/sh
 case "$NODE $*" in
-second*shard=?/4*) echo $$ > {busy}; exec sleep 300 ;;
-head*shard=?/4*) until [ -s {busy} ]; do sleep 0.1; done ;;
+second*shard=?/4*) touch {busy}; exec sleep 300 ;;
+head*shard=?/4*) until [ -e {busy} ]; do sleep 0.1; done ;;
 esac
 exec {real} "$@"
 """
@@ -75,12 +73,10 @@ def test_a_node_dies_in_the_middle_of_a_shard(cluster, monkeypatch, prefix, run,
 
     with ThreadPoolExecutor() as threads:
         running = threads.submit(collect, *SMALL_COLLECTION, "--shards=4", f"--runner={runner}")
-        wait_until(lambda: running.done() or (busy.exists() and busy.read_text()))
+        wait_until(lambda: running.done() or busy.exists())
         assert not running.done(), running.result().stderr
         cluster.remove_node(nodes["second"], allow_graceful=False)
         done = running.result()
-    with contextlib.suppress(ProcessLookupError):
-        os.kill(int(busy.read_text()), signal.SIGKILL)
 
     assert done.returncode == 0 and "is lost, and will be retried" in done.stderr, done.stderr
     assert log.read_text().startswith(earlier) and list(rows_by_shape(log).values()) == [2] * 8
