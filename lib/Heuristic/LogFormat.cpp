@@ -180,6 +180,8 @@ llvm::Expected<ParsedHeader> readHeader(llvm::StringRef name, CsvReader &reader)
                    object, categorical ? "categorical_features" : "numerical_features"))
             require(kinds.try_emplace(feature, categorical).second,
                     "the feature '" + feature + "' is listed twice");
+        require(kinds.size() <= kMaxFeatures,
+                "it has more than the limit of " + llvm::Twine(kMaxFeatures) + " features");
       }))
     return located(place + ": bad metadata", std::move(error));
 

@@ -14,6 +14,8 @@ namespace ah {
 
 /// Refuses what could not be read back.
 static llvm::Error checkValues(const Context &context, std::span<const Measurement> measurements) {
+  if (context.features().size() > kMaxFeatures)
+    return failWith("the decision has more than the limit of {0} features", kMaxFeatures);
   llvm::StringSet<> names = {"choice", "feedback"};
   for (const Feature &feature : context.features()) {
     if (feature.name.empty() || !names.insert(feature.name).second)

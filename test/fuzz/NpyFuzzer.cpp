@@ -21,6 +21,12 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
   auto array = unlessRefused([&] { return NpyArray::parse("input", {data, size}); });
   if (!array)
     return 0;
+  // The runner refuses such an argument, even an empty one, before it converts anything.
+  double extent = 1;
+  for (int64_t length : array->shape)
+    extent *= static_cast<double>(std::max<int64_t>(length, 1));
+  if (extent > 0x1p40)
+    return 0;
   using enum Scalar::Kind;
   for (Scalar element :
        {Scalar{Integer, 1}, Scalar{Integer, 4}, Scalar{Integer, 8}, Scalar{Integer, 64},

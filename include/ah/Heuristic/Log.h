@@ -12,6 +12,7 @@ namespace ah {
 
 constexpr int kLogFormatVersion = 1;
 constexpr uint64_t kMaxLogBytes = uint64_t{2} << 30;
+constexpr size_t kMaxFeatures = 1024;
 
 /// What the first two lines of a log say.
 struct LogSchema {

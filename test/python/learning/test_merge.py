@@ -77,3 +77,11 @@ def test_a_full_disk_leaves_the_old_file(run, shards, tmp_path):
     done = run("ah", "merge", first, *shards, status=1, preexec_fn=limit_file_size)
     assert "first.txt: cannot write" in done.stderr and first.read_bytes() == before
     assert sorted(tmp_path.iterdir()) == shards
+
+
+def test_limits(refusal, tmp_path):
+    wide = write_log(tmp_path / "wide.txt", [], numerical=[f"f{i}" for i in range(1024)])
+    assert "limit of 1024 features" in refusal("merge", "out.txt", wide)
+    with (tmp_path / "sparse.txt").open("wb") as sparse:
+        sparse.truncate((2 << 30) + 1)
+    assert "limit of 2048 MiB" in refusal("merge", "out.txt", "sparse.txt")
