@@ -9,7 +9,8 @@ install(DIRECTORY python/autoheuristic DESTINATION lib/python ${no_caches})
 install(DIRECTORY heuristics DESTINATION share/autoheuristic OPTIONAL)
 install(DIRECTORY bench docs kernels DESTINATION . USE_SOURCE_PERMISSIONS ${no_caches})
 install(DIRECTORY test/corpus test/frontends test/gpu DESTINATION test ${no_caches})
-install(FILES test/conftest.py test/corpus_results.py DESTINATION test)
+install(FILES test/conftest.py test/corpus_results.py test/pytorch_results.py test/spellings.py
+        DESTINATION test)
 install(FILES CHANGELOG.md LICENSE README.md pytest.ini DESTINATION . OPTIONAL)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME Development)

@@ -50,7 +50,7 @@ std::pair<OwningOpRef<ModuleOp>, SmallVector<VariantsOp>>
 findVariants(const Source &source, const DecisionOptions &options) {
   // The regions have static shapes of their own, so the module needs no entry.
   OwningOpRef<ModuleOp> module = parse(source);
-  if (!source.argumentShapes.empty() && !source.keepDynamic)
+  if ((!source.argumentShapes.empty() || !source.dynamicShapes.empty()) && !source.keepDynamic)
     prepareEntry(*module, source);
   runPasses(*module, [&](OpPassManager &passes) { addDecisionPasses(passes, options); });
   SmallVector<VariantsOp> ops;

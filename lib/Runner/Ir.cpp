@@ -260,10 +260,9 @@ static std::vector<int64_t> parseShape(StringRef text) {
   return shape;
 }
 
-std::vector<std::vector<int64_t>> argumentShapes(const Source &source,
-                                                 ArrayRef<std::string> given) {
-  OwningOpRef<ModuleOp> module = parse(source);
-  func::FuncOp function = functionIn(*module, source.entry);
+/// The shape of each argument: its own if it is static, else the next of `given`.
+static std::vector<std::vector<int64_t>> allShapes(func::FuncOp function,
+                                                   ArrayRef<std::string> given) {
   std::vector<std::vector<int64_t>> shapes;
   size_t dynamic = 0;
   for (Type type : function.getArgumentTypes()) {
@@ -274,7 +273,7 @@ std::vector<std::vector<int64_t>> argumentShapes(const Source &source,
       shape = parseShape(given[dynamic - 1]);
   }
   if (dynamic != given.size())
-    failAt(function, "'" + source.entry + "' has " + Twine(dynamic) +
+    failAt(function, "'" + function.getName() + "' has " + Twine(dynamic) +
                          " arguments with a dynamic size, but --shape names " +
                          Twine(given.size()));
   return shapes;
@@ -283,6 +282,8 @@ std::vector<std::vector<int64_t>> argumentShapes(const Source &source,
 void prepareEntry(ModuleOp module, const Source &source) {
   func::FuncOp function = functionIn(module, source.entry);
   function.setPublic();
+  if (!source.dynamicShapes.empty())
+    specialize(module, function, allShapes(function, source.dynamicShapes));
   if (source.argumentShapes.empty())
     return;
   if (source.argumentShapes.size() != function.getNumArguments())

@@ -30,10 +30,6 @@ std::optional<Scalar> scalarOf(mlir::Type type);
 /// Fails unless there is such a function, and it takes and returns only static arrays.
 Signature signatureOf(mlir::ModuleOp module, llvm::StringRef function);
 
-/// The shape of each argument of the entry: its own if it is static, else the next of `given`.
-std::vector<std::vector<int64_t>> argumentShapes(const Source &source,
-                                                 llvm::ArrayRef<std::string> given);
-
 /// Makes the entry public and gives it the source's argument shapes.
 void prepareEntry(mlir::ModuleOp module, const Source &source);
 

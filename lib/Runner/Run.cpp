@@ -1,5 +1,4 @@
 #include "Files.h"
-#include "Ir.h"
 #include "Outcome.h"
 #include "Referee.h"
 
@@ -70,8 +69,7 @@ int run(SessionOptions settings, const RunOptions &options) {
   }
   if (!options.shapes.empty() && !inputs.empty())
     throw Failure("--shape is for random inputs, and does not go with --input");
-  if (!options.shapes.empty())
-    source.argumentShapes = argumentShapes(source, options.shapes);
+  source.dynamicShapes = options.shapes;
   source.keepDynamic = options.keepDynamic;
   bool autotunes = options.autotune != 0;
   if (autotunes) {

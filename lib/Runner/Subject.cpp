@@ -20,7 +20,7 @@ std::vector<Subject> SubjectList::read(const std::string &entry) const {
     subjects.emplace_back(Subject::of(ProblemSpec::parse(text))).source.name = text;
   };
   for (const std::string &path : files)
-    subjects.push_back({{path, readText(path), entry}});
+    subjects.push_back({{path, readText(path), entry, {}, shapes}});
   llvm::for_each(problems, addProblem);
   for (const std::string &path : problemLists) {
     std::string contents = readText(path);

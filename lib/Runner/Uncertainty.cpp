@@ -111,11 +111,14 @@ Value UncertaintyBuilder::inheritedByProbing(Operation *op, ArrayRef<Uncertain> 
   return multiply(total, constant(1.0 / kUncertaintyMultiple, getF32Type()));
 }
 
+static bool isExtremum(Operation *op) {
+  return isa<arith::MaximumFOp, arith::MinimumFOp, arith::MaxNumFOp, arith::MinNumFOp>(op);
+}
+
 /// Ops that return one of their operands, at most with another sign or in a wider type.
 static bool passesOperandOn(Operation *op) {
-  return isa<arith::ExtFOp, arith::NegFOp, arith::SelectOp, arith::MaximumFOp, arith::MinimumFOp,
-             arith::MaxNumFOp, arith::MinNumFOp, arith::BitcastOp, arith::ConstantOp, math::AbsFOp,
-             math::CopySignOp>(op);
+  return isExtremum(op) || isa<arith::ExtFOp, arith::NegFOp, arith::SelectOp, arith::BitcastOp,
+                               arith::ConstantOp, math::AbsFOp, math::CopySignOp>(op);
 }
 
 Value UncertaintyBuilder::inherited(Operation *op, ArrayRef<Uncertain> operands) {
@@ -130,6 +133,9 @@ Value UncertaintyBuilder::inherited(Operation *op, ArrayRef<Uncertain> operands)
   for (const Uncertain &operand : operands)
     if (operand.error)
       largest = largest ? larger(largest, operand.error) : operand.error;
+  // An operand that cannot win, such as a masked score, adds nothing.
+  if (isExtremum(op))
+    return arith::MinNumFOp::create(*this, largest, inheritedByProbing(op, operands));
   return largest ? largest : constant(0, getF32Type());
 }
 

@@ -24,7 +24,7 @@ namespace {
 class Blas {
 public:
 #define AH_DECLARE(name, ...) int (*name)(__VA_ARGS__) = nullptr;
-  AH_BLAS_FUNCTIONS(AH_DECLARE)
+  AH_BLAS_FUNCTIONS(AH_DECLARE) // NOLINT(readability-identifier-naming): the library's names.
 #undef AH_DECLARE
 
   Blas() {

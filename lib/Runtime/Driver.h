@@ -81,7 +81,7 @@ static_assert(sizeof(LaunchAttribute) == 72 && sizeof(LaunchConfig) == 56);
 
 struct Driver {
 #define AH_DECLARE(name, ...) int (*name)(__VA_ARGS__) = nullptr;
-  AH_DRIVER_FUNCTIONS(AH_DECLARE)
+  AH_DRIVER_FUNCTIONS(AH_DECLARE) // NOLINT(readability-identifier-naming): the driver's names.
 #undef AH_DECLARE
   /// Why the driver cannot be used; empty if it can.
   std::string problem;

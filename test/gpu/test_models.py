@@ -1,4 +1,4 @@
-"""Exported blocks at full size, a dynamic m, and code that was compiled ahead of time."""
+"""Exported blocks at full size, random spellings, a dynamic m, and code compiled ahead of time."""
 
 import ctypes
 import shutil
@@ -6,6 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+
+from pytorch_results import EXPORTS, check_against_pytorch
+from spellings import check_values, write_program
 
 GENERATED = "--allow-extern=false"
 # With a constant and a temporary, which the runtime has to provide during a capture.
@@ -23,6 +26,11 @@ func.func @main(%x: !x, %w: !w, %c: !y) -> !y {
 """
 
 
+@pytest.mark.parametrize("name", EXPORTS)
+def test_small_block_agrees_with_pytorch(run, tmp_path, name):
+    check_against_pytorch(run, name, tmp_path, GENERATED)
+
+
 @pytest.mark.parametrize("name", ["gpt2", "vit", "vit-turbine", "llama"])
 def test_exported_block(run, root, name):
     run("ah-runner", "run", root / f"test/frontends/full/{name}.mlir", "--verify", GENERATED)
@@ -32,6 +40,14 @@ def test_exported_block(run, root, name):
 def test_dynamic_rows(run, root, tokens):
     source = root / "test/frontends/full/llama-mlp-dynamic.mlir"
     run("ah-runner", "run", source, f"--shape=1x{tokens}x4096", "--keep-dynamic", "--verify")
+
+
+@pytest.mark.parametrize("dynamic", [False, True])
+@pytest.mark.parametrize(
+    "flags", [[GENERATED], ["--backend=cublas", "--force=pad"]], ids=["ah", "pad"]
+)
+def test_random_spellings(run, tmp_path, flags, dynamic):
+    check_values(run, write_program(tmp_path, 0, dynamic), *flags)
 
 
 def cuda(name, *arguments):

@@ -1,10 +1,10 @@
 """Blocks as torch-mlir and iree-turbine export them (test/frontends/export.py), against PyTorch."""
 
-import json
 import re
 
-import numpy as np
 import pytest
+
+from pytorch_results import check_against_pytorch
 
 # How many products each block has with float weights, and with int8 ones.
 PRODUCTS = {
@@ -17,24 +17,8 @@ PRODUCTS = {
 
 
 @pytest.mark.parametrize("name", PRODUCTS)
-def test_agrees_with_pytorch(run, root, tmp_path, name):
-    arrays = dict(np.load(root / f"test/frontends/{name}.npz"))
-    expected = arrays.pop("result")
-    for key, array in arrays.items():
-        np.save(tmp_path / key, array)
-    flags = [f"--input={tmp_path / key}.npy" for key in arrays]
-    flags += [
-        "--output",
-        tmp_path / "result.npy",
-        "--on-cpu",
-        "--keep-dynamic",
-        "--verify",
-        "--json",
-    ]
-    done = run("ah-runner", "run", root / f"test/frontends/{name}.mlir", *flags)
-    assert len(json.loads(done.stdout)["decisions"]) == sum(PRODUCTS[name])
-    # Four units in the last place of an f16 result between 1 and 2.
-    np.testing.assert_allclose(np.load(tmp_path / "result.npy"), expected, rtol=2**-8, atol=2**-8)
+def test_agrees_with_pytorch(run, tmp_path, name):
+    assert len(check_against_pytorch(run, name, tmp_path, "--on-cpu")) == sum(PRODUCTS[name])
 
 
 @pytest.mark.parametrize("name", PRODUCTS)

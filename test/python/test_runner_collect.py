@@ -133,6 +133,12 @@ def test_a_kernel_that_takes_its_process_down_is_infinite(run, fake_gpu, tmp_pat
     assert failed == healthy | {victim: True}
 
 
+def test_a_dynamic_model_is_collected_at_the_given_shape(collect, root, tmp_path):
+    model = root / "test/frontends/llama-mlp-dynamic.mlir"
+    collect("mixed_mm", model, "--shape=1x5x32", "-o", tmp_path / "log.txt")
+    assert set(shapes_of(tmp_path / "log.txt")) == {("5", "32", "88"), ("5", "88", "32")}
+
+
 def test_a_prepadded_operand_is_logged_as_such(collect, tmp_path):
     collect("pad_mm", "-o", tmp_path / "log.txt", "--problem=m=9,k=15,n=17,prepad_lhs=1")
     rows = rows_of(tmp_path / "log.txt")

@@ -111,6 +111,19 @@ def test_chained_layers_verify_on_inputs_that_do_not_overflow(run, write):
     assert report["verified"] and report["unbounded"] == 0
 
 
+def test_masked_scores_leave_a_softmax_checkable(run, write):
+    source = """
+!t = tensor<1x4xf16>
+func.func @main(%a: !t) -> !t {
+  %mask = arith.constant dense<[[0.0, 0.0, -60000.0, -60000.0]]> : !t
+  %scores = arith.addf %a, %mask : !t
+  %y = linalg.softmax dimension(1) ins(%scores : !t) outs(%a : !t) -> !t
+  return %y : !t
+}"""
+    report = json.loads(run("ah-runner", "run", write(source), *CPU, "--verify", "--json").stdout)
+    assert report["verified"] and report["unbounded"] == 0
+
+
 def test_a_stalled_sum_fails_verification(run, write):
     source = matmul(1, 8192, 1, "f16").replace("linalg.matmul", "linalg.matmul {ah.skip}")
     ones = np.ones((1, 8192), np.float16)

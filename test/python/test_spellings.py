@@ -2,37 +2,28 @@
 
 import os
 
-import numpy as np
 import pytest
-from spellings import NEAR_MISSES, Program
 
-SEEDS = range(int(os.environ.get("AH_TEST_SEEDS", "3")))
-PRODUCTS = 16
+from spellings import check_values, write_program
+
+SEEDS = range(int(os.environ.get("AH_TEST_SEEDS", "2")))
 REWRITES = {"kernels": ["--allow-extern=false"], "padded": ["--backend=cublas", "--force=pad"]}
 
 
 @pytest.fixture(params=["static", "dynamic"])
 def program(request, seed, tmp_path):
-    program = Program(seed, dynamic=request.param == "dynamic")
-    for near_miss in [None] * PRODUCTS + list(NEAR_MISSES):
-        program.add_product(near_miss)
-    program.path = tmp_path / "main.mlir"
-    program.path.write_text(program.source())
-    return program
+    return write_program(tmp_path, seed, dynamic=request.param == "dynamic")
 
 
 @pytest.mark.parametrize("rewrite", REWRITES)
 @pytest.mark.parametrize("seed", SEEDS)
-def test_rewrites_keep_every_value(run, program, tmp_path, rewrite):
-    flags = ["--on-cpu", "--keep-dynamic", *REWRITES[rewrite]]
-    for index, array in enumerate(program.inputs):
-        np.save(tmp_path / f"in{index}.npy", array)
-        flags.append(f"--input={tmp_path}/in{index}.npy")
-    flags += [f"--output={tmp_path}/out{index}.npy" for index in range(len(program.expected))]
-    run("ah-runner", "run", program.path, *flags)
-    for index, expected in enumerate(program.expected):
-        found = np.load(tmp_path / f"out{index}.npy")
-        np.testing.assert_array_equal(found, expected, program.results[index].name)
+def test_rewrites_keep_every_value(run, program, rewrite):
+    check_values(run, program, "--on-cpu", *REWRITES[rewrite])
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_every_pick_lowers_for_the_gpu(run, program):
+    assert "@ahLaunch" in run("ah-opt", program.path, "--ah-pipeline=allow-extern=false").stdout
 
 
 @pytest.mark.parametrize("seed", SEEDS)

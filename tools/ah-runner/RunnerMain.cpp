@@ -27,7 +27,7 @@ struct Flags {
 
   Text target{"target", cl::sub(every), Help("h100, h200, a100 or cpu (default: the GPU present)")};
   cl::opt<int> device{"device", cl::sub(running), Help("The number of the GPU (default: 0)")};
-  Text entry{"entry", cl::sub(checking), cl::init("main"), Help("The function (default: main)")};
+  Text entry{"entry", cl::sub(running), cl::init("main"), Help("The function (default: main)")};
   cl::opt<uint64_t> seed{"seed", cl::sub(running), Help("For inputs and samples (default: 0)")};
   Switch json{"json", cl::sub(running), Help("Print JSON, one object a line")};
   Text backend{"backend", cl::sub(every), Help("What runs a dense product: ah or cublas")};
@@ -54,7 +54,7 @@ struct Flags {
   Text file{cl::Positional, cl::sub(run), cl::Required, Help("FILE")};
   Texts inputs{"input", cl::sub(run), Help("A .npy file for the next argument (default: random)")};
   Texts outputs{"output", cl::sub(run), Help("A .npy file for the next result")};
-  Texts shapes{"shape", cl::sub(run), Help("8x768, for the next argument with a dynamic size")};
+  Texts shapes{"shape", cl::sub(running), Help("8x768, for the next argument with a dynamic size")};
   Switch keepDynamic{"keep-dynamic", cl::sub(run), Help("Compile for any sizes, not for these")};
   Switch autotune{"autotune", cl::sub(run), Help("Time the best-ranked choices; run the fastest")};
   cl::opt<unsigned> top{"top-k", cl::sub(run), cl::init(10),
@@ -119,7 +119,7 @@ struct Flags {
   }
 
   int dispatch() {
-    SubjectList subjects{files, problems, problemLists};
+    SubjectList subjects{files, problems, problemLists, shapes};
     Limits limits{noGuards ? 0 : maxFaults.getValue(), timeout, maxSeconds};
     if (run)
       return ah::runner::run(session(), {file,

@@ -24,6 +24,8 @@ struct Source {
   std::string entry = "main";
   /// Sizes for the entry's dynamic dimensions: one whole shape for each argument, or none.
   std::vector<std::vector<int64_t>> argumentShapes;
+  /// Or as text, such as `8x768`, for only the arguments that have a dynamic size.
+  std::vector<std::string> dynamicShapes;
   /// Compile for any sizes, and only call with those.
   bool keepDynamic = false;
 };

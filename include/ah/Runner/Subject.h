@@ -22,6 +22,8 @@ struct SubjectList {
   std::vector<std::string> problems;
   /// Files with one problem on each line. `#` starts a comment.
   std::vector<std::string> problemLists;
+  /// `8x768`, for each argument with a dynamic size of each file's entry.
+  std::vector<std::string> shapes;
 
   std::vector<Subject> read(const std::string &entry) const;
 };

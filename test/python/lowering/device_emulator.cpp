@@ -64,6 +64,7 @@ extern "C" {
 
 int launches, liveAllocations;
 
+// NOLINTBEGIN(readability-identifier-naming): these are named after the intrinsics.
 int nvvm_read_ptx_sreg_tid_x() { return currentThread; }
 int nvvm_read_ptx_sreg_ctaid_x() { return currentBlock; }
 void nvvm_griddepcontrol_wait() {}
@@ -81,6 +82,8 @@ int nvvm_shfl_sync_bfly_i32(int, int value, int mask, int) {
   yield();
   return value;
 }
+
+// NOLINTEND(readability-identifier-naming)
 
 void ahLaunch(const char *name, const char *ptx, int32_t gridX, int32_t, int32_t, int32_t count,
               int32_t, int32_t, int32_t, void **arguments) {

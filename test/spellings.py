@@ -274,3 +274,25 @@ class Program:
             tensor, array = self.cast(tensor, "truncf", "f16"), array.astype("f2")
         self.results.append(tensor)
         self.expected.append(array)
+
+
+def write_program(folder, seed, dynamic, products=16):
+    """A program with that many products and one near miss of each kind, saved at its `path`."""
+    program = Program(seed, dynamic)
+    for near_miss in [None] * products + list(NEAR_MISSES):
+        program.add_product(near_miss)
+    program.path = folder / "main.mlir"
+    program.path.write_text(program.source())
+    return program
+
+
+def check_values(run, program, *flags):
+    folder, files = program.path.parent, []
+    for index, array in enumerate(program.inputs):
+        np.save(folder / f"in{index}.npy", array)
+        files.append(f"--input={folder}/in{index}.npy")
+    files += [f"--output={folder}/out{index}.npy" for index in range(len(program.expected))]
+    run("ah-runner", "run", program.path, "--keep-dynamic", *files, *flags)
+    for index, expected in enumerate(program.expected):
+        found = np.load(folder / f"out{index}.npy")
+        np.testing.assert_array_equal(found, expected, program.results[index].name)

@@ -1,0 +1,23 @@
+"""The small exports of frontends/ against PyTorch's results, on the CPU or on a GPU."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+
+FRONTENDS = Path(__file__).parent / "frontends"
+EXPORTS = sorted(path.stem for path in FRONTENDS.glob("*.npz"))
+
+
+def check_against_pytorch(run, name, folder, *flags):
+    """Returns the decisions that were taken."""
+    arrays = dict(np.load(FRONTENDS / f"{name}.npz"))
+    expected = arrays.pop("result")
+    for key, array in arrays.items():
+        np.save(folder / key, array)
+    files = [f"--input={folder / key}.npy" for key in arrays] + [f"--output={folder}/result.npy"]
+    checks = ["--keep-dynamic", "--verify", "--json"]
+    done = run("ah-runner", "run", FRONTENDS / f"{name}.mlir", *files, *checks, *flags)
+    # Four units in the last place of an f16 result between 1 and 2.
+    np.testing.assert_allclose(np.load(folder / "result.npy"), expected, rtol=2**-8, atol=2**-8)
+    return json.loads(done.stdout)["decisions"]
