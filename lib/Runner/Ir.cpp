@@ -4,14 +4,10 @@
 #include "ah/Runner/Failure.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "mlir/Dialect/Linalg/Passes.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/MemRef/Transforms/Passes.h"
-#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Remarks.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassManager.h"
-#include "mlir/Transforms/Passes.h"
 
 #include <unistd.h>
 
@@ -95,77 +91,6 @@ std::optional<ArrayType> arrayOf(Type type) {
   return array;
 }
 
-func::FuncOp functionIn(ModuleOp module, StringRef name) {
-  auto function = module.lookupSymbol<func::FuncOp>(name);
-  if (function && !function.isExternal())
-    return function;
-  std::vector<StringRef> names;
-  for (auto other : module.getOps<func::FuncOp>())
-    if (!other.isExternal())
-      names.push_back(other.getName());
-  failAt(module, "there is no function '" + name + "'" +
-                     (names.empty() ? "" : "; --entry may name " + llvm::join(names, ", ")));
-}
-
-/// Casts each dynamic argument from its static shape, lets folding spread the sizes, and casts the
-/// results to theirs.
-void specialize(ModuleOp module, func::FuncOp function, ArrayRef<std::vector<int64_t>> shapes) {
-  module.getContext()->loadDialect<memref::MemRefDialect, tensor::TensorDialect>();
-  auto builder = OpBuilder::atBlockBegin(&function.front());
-  for (auto [argument, shape] : llvm::zip(function.getArguments(), shapes)) {
-    auto type = dyn_cast<ShapedType>(argument.getType());
-    if (!isa<RankedTensorType, MemRefType>(argument.getType()) || type.hasStaticShape())
-      continue;
-    if (failed(verifyCompatibleShape(type.getShape(), shape)))
-      failAt(function, "input " + Twine(argument.getArgNumber()) +
-                           " does not have the shape of its argument");
-    argument.setType(type.clone(shape));
-    Operation *cast = isa<MemRefType>(type)
-                          ? memref::CastOp::create(builder, argument.getLoc(), type, argument)
-                          : tensor::CastOp::create(builder, argument.getLoc(), type, argument);
-    argument.replaceAllUsesExcept(cast->getResult(0), cast);
-  }
-  if (!function.getBody().hasOneBlock())
-    failAt(function, "the runner cannot work out the sizes in a function of several blocks");
-
-  // The sizes of the results are returned too while they fold.
-  Operation *exit = function.front().getTerminator();
-  unsigned count = exit->getNumOperands();
-  builder.setInsertionPoint(exit);
-  for (Value result : llvm::to_vector(exit->getOperands()))
-    if (auto type = dyn_cast<RankedTensorType>(result.getType()))
-      for (int64_t dim = 0; dim < type.getRank(); ++dim)
-        exit->insertOperands(
-            exit->getNumOperands(),
-            tensor::DimOp::create(builder, exit->getLoc(), result, dim).getResult());
-  auto retype = [&] {
-    function.setType(
-        builder.getFunctionType(function.front().getArgumentTypes(), exit->getOperandTypes()));
-  };
-  retype();
-  runPasses(module, [](OpPassManager &passes) {
-    passes.addPass(createInlinerPass());
-    passes.addPass(createConvertElementwiseToLinalgPass());
-    passes.addPass(memref::createResolveShapedTypeResultDimsPass());
-    passes.addPass(createCanonicalizerPass());
-  });
-
-  SmallVector<Value> sizes = exit->getOperands().drop_front(count);
-  exit->eraseOperands(count, sizes.size());
-  const Value *size = sizes.begin();
-  for (OpOperand &result : exit->getOpOperands()) {
-    auto type = dyn_cast<RankedTensorType>(result.get().getType());
-    if (!type)
-      continue;
-    SmallVector<int64_t> shape;
-    while (std::ssize(shape) < type.getRank())
-      shape.push_back(getConstantIntValue(*size++).value_or(ShapedType::kDynamic));
-    result.set(
-        builder.createOrFold<tensor::CastOp>(exit->getLoc(), type.clone(shape), result.get()));
-  }
-  retype();
-}
-
 } // namespace
 
 std::string textOf(Location location) {
@@ -227,6 +152,18 @@ std::optional<Scalar> scalarOf(Type type) {
   return Scalar{type.isInteger() ? Scalar::Kind::Integer : Scalar::Kind::Float, bits};
 }
 
+func::FuncOp functionIn(ModuleOp module, StringRef name) {
+  auto function = module.lookupSymbol<func::FuncOp>(name);
+  if (function && !function.isExternal())
+    return function;
+  std::vector<StringRef> names;
+  for (auto other : module.getOps<func::FuncOp>())
+    if (!other.isExternal())
+      names.push_back(other.getName());
+  failAt(module, "there is no function '" + name + "'" +
+                     (names.empty() ? "" : "; --entry may name " + llvm::join(names, ", ")));
+}
+
 Signature signatureOf(ModuleOp module, StringRef name) {
   func::FuncOp function = functionIn(module, name);
   auto arraysOf = [&](TypeRange types, StringRef role) {
@@ -250,47 +187,6 @@ Signature signatureOf(ModuleOp module, StringRef name) {
   };
   return {arraysOf(function.getArgumentTypes(), "argument"),
           arraysOf(function.getResultTypes(), "result")};
-}
-
-static std::vector<int64_t> parseShape(StringRef text) {
-  std::vector<int64_t> shape;
-  for (StringRef size : llvm::split(text, 'x'))
-    if (size.getAsInteger(10, shape.emplace_back()) || shape.back() < 0)
-      throw Failure("bad --shape '" + text + "': give sizes as in 8x768");
-  return shape;
-}
-
-/// The shape of each argument: its own if it is static, else the next of `given`.
-static std::vector<std::vector<int64_t>> allShapes(func::FuncOp function,
-                                                   ArrayRef<std::string> given) {
-  std::vector<std::vector<int64_t>> shapes;
-  size_t dynamic = 0;
-  for (Type type : function.getArgumentTypes()) {
-    std::vector<int64_t> &shape = shapes.emplace_back();
-    if (isa<RankedTensorType, MemRefType>(type))
-      shape = cast<ShapedType>(type).getShape();
-    if (ShapedType::isDynamicShape(shape) && dynamic++ < given.size())
-      shape = parseShape(given[dynamic - 1]);
-  }
-  if (dynamic != given.size())
-    failAt(function, "'" + function.getName() + "' has " + Twine(dynamic) +
-                         " arguments with a dynamic size, but --shape names " +
-                         Twine(given.size()));
-  return shapes;
-}
-
-void prepareEntry(ModuleOp module, const Source &source) {
-  func::FuncOp function = functionIn(module, source.entry);
-  function.setPublic();
-  if (!source.dynamicShapes.empty())
-    specialize(module, function, allShapes(function, source.dynamicShapes));
-  if (source.argumentShapes.empty())
-    return;
-  if (source.argumentShapes.size() != function.getNumArguments())
-    failAt(function, "'" + source.entry + "' takes " + Twine(function.getNumArguments()) +
-                         " arguments, but --input names " + Twine(source.argumentShapes.size()));
-  if (llvm::any_of(function.getArgumentTypes(), [](Type type) { return !arrayOf(type); }))
-    specialize(module, function, source.argumentShapes);
 }
 
 } // namespace ah::runner

@@ -8,6 +8,9 @@
 
 namespace mlir {
 class OpPassManager;
+namespace func {
+class FuncOp;
+} // namespace func
 } // namespace mlir
 
 // IR lives in a context of the calling thread's own, and its errors are thrown as `Failure`.
@@ -27,7 +30,9 @@ std::string textOf(mlir::Location location);
 [[noreturn]] void failAt(mlir::Operation *op, const llvm::Twine &message);
 
 std::optional<Scalar> scalarOf(mlir::Type type);
-/// Fails unless there is such a function, and it takes and returns only static arrays.
+/// Fails unless there is such a function, with a body.
+mlir::func::FuncOp functionIn(mlir::ModuleOp module, llvm::StringRef name);
+/// Fails unless that function takes and returns only static arrays.
 Signature signatureOf(mlir::ModuleOp module, llvm::StringRef function);
 
 /// Makes the entry public and gives it the source's argument shapes.

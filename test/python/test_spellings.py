@@ -6,7 +6,7 @@ import pytest
 
 from spellings import check_values, write_program
 
-SEEDS = range(int(os.environ.get("AH_TEST_SEEDS", "2")))
+SEEDS = range(2, 2 + int(os.environ.get("AH_TEST_SEEDS", "2")))
 REWRITES = {"kernels": ["--allow-extern=false"], "padded": ["--backend=cublas", "--force=pad"]}
 
 
