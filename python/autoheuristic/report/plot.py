@@ -9,7 +9,7 @@ import numpy as np
 from ..native import Array
 from .markup import tag
 
-LEFT, RIGHT, TOP, BOTTOM = 60, 24, 10, 40
+LEFT, RIGHT, TOP, BOTTOM = 68, 24, 10, 40
 MOST_TICKS = 6
 
 
