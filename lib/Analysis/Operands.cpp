@@ -33,11 +33,12 @@ static std::optional<Operand> matrixOf(const Term &term, const Axes &axes, Axis 
   if (!mayCompute)
     return std::nullopt;
 
-  // A copy is fastest in the order in which its source lies.
+  // A copy is fastest in the order in which its source lies, but a dynamic size stays outermost.
   auto strideOf = [&](Axis axis) {
     return axes[axis].empty() ? 0 : elements.front()->element->strideOf(axes[axis].back());
   };
-  return Operand{term, strideOf(rows) < strideOf(columns) ? transposed : plain, std::nullopt};
+  bool turned = strideOf(rows) < strideOf(columns) && !isDynamicSize(axes.size(rows));
+  return Operand{term, turned ? transposed : plain, std::nullopt};
 }
 
 namespace {

@@ -110,12 +110,13 @@ void failAt(Operation *op, const Twine &message) {
 void diagnosed(MLIRContext *context, function_ref<bool()> work) {
   std::string error;
   ScopedDiagnosticHandler handler(context, [&](Diagnostic &diagnostic) {
-    std::string place = textOf(diagnostic.getLocation());
+    Location location = diagnostic.getLocation();
+    std::string place = isa<UnknownLoc>(location) ? "" : textOf(location) + ": ";
     if (diagnostic.getSeverity() == DiagnosticSeverity::Warning)
-      llvm::errs() << place + ": warning: " + diagnostic.str() + "\n";
+      llvm::errs() << place + "warning: " + diagnostic.str() + "\n";
     // Later errors follow from the first.
     if (diagnostic.getSeverity() == DiagnosticSeverity::Error && error.empty())
-      error = place + ": error: " + diagnostic.str();
+      error = (place.empty() ? "" : place + "error: ") + diagnostic.str();
   });
   if (!work())
     throw Failure(error.empty() ? "compilation failed" : error);

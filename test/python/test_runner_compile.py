@@ -67,6 +67,11 @@ def test_a_library_for_the_cpu_takes_any_number_of_rows(compile_, tmp_path):
     assert call(main, x, -1, w, c, 1, y, 1) == b"arg0 has a negative size"
 
 
+def test_an_error_without_a_place(compile_):
+    errors = compile_("model.o", linear(1, 8, 8), "--heuristics=missing", status=1).stderr
+    assert errors.startswith("error: missing: ")
+
+
 def test_a_c_program_needs_only_the_header_and_the_runtime(compile_, prefix, fake_gpu, tmp_path):
     compile_("model.o", linear("?", 64, 32))
     (tmp_path / "main.c").write_text(CALLER)

@@ -29,6 +29,15 @@ func.func @batch(%a: tensor<?x197x64xf16>, %w: tensor<64x32xf16>, %e: tensor<?x6
   return %y : tensor<?x197x32xf32>
 }
 
+// With k between the parts of m, the left operand is copied with m outermost.
+// CHECK-LABEL: @rows_around_k
+// CHECK:       ah.gemm {{.*}} : tensor<?x3xf32>, tensor<3x4xf32>)
+func.func @rows_around_k(%a: tensor<?x3x8xf32>, %b: tensor<3x4xf32>, %c: tensor<?x8x4xf32>) -> tensor<?x8x4xf32> {
+  %y = linalg.contract indexing_maps = [affine_map<(i, j, n, k) -> (i, k, j)>, affine_map<(i, j, n, k) -> (k, n)>, affine_map<(i, j, n, k) -> (i, j, n)>]
+      ins(%a, %b : tensor<?x3x8xf32>, tensor<3x4xf32>) outs(%c : tensor<?x8x4xf32>) -> tensor<?x8x4xf32>
+  return %y : tensor<?x8x4xf32>
+}
+
 // CHECK-LABEL: @own_weights
 // CHECK:       linalg.batch_matmul
 func.func @own_weights(%a: tensor<?x8x8xf32>) -> tensor<?x8x8xf32> {
