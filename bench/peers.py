@@ -5,6 +5,7 @@ sets of random operands to overflow the L2 cache.
 """
 
 import statistics
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -15,6 +16,9 @@ from sweep import Problem
 
 COLD_BYTES = 256 << 20
 REPLAYS = 9
+# As in ah-runner: after a rest, a figure does not depend on what ran before.
+REST_IN_REPLAYS = 50
+LONGEST_REST_SECONDS = 0.25
 TYPES = {"f16": torch.float16, "bf16": torch.bfloat16, "f32": torch.float32, "i8": torch.int8}
 # The options of torch.compile's mode "max-autotune-no-cudagraphs".
 MAX_AUTOTUNE = {"max_autotune": True, "coordinate_descent_tuning": True}
@@ -101,16 +105,22 @@ def replay_microseconds(call: Callable[..., torch.Tensor], sets: list[Operands])
     with torch.cuda.graph(graph):
         for operands in sets:
             call(*operands)
-    times: list[float] = []
-    for _ in range(REPLAYS):
+
+    def timed_replay() -> tuple[torch.cuda.Event, torch.cuda.Event]:
         start, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
         graph.replay()
         start.record()
         graph.replay()
         end.record()
-        end.synchronize()
-        times.append(start.elapsed_time(end) * 1e3 / len(sets))
-    return statistics.median(times)
+        return start, end
+
+    def median_milliseconds(replays: int) -> float:
+        events = [timed_replay() for _ in range(replays)]
+        torch.cuda.synchronize()
+        return float(statistics.median(start.elapsed_time(end) for start, end in events))
+
+    time.sleep(min(REST_IN_REPLAYS * median_milliseconds(1) / 1e3, LONGEST_REST_SECONDS))
+    return median_milliseconds(REPLAYS) * 1e3 / len(sets)
 
 
 def microseconds(name: str, problem: Problem) -> float:

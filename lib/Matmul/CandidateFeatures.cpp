@@ -211,6 +211,7 @@ void describeKernel(const Load &load, const Candidate &candidate, const Burden &
   put("mat2_in_registers", config.registerRhs);
   put("copies_mat1", config.copyLhs);
   put("copies_mat2", config.copyRhs);
+  put("overlaps_copies", config.overlap);
 
   Tiling tile(load, config);
   double perMultiprocessor = tile.blocks / load.target.multiprocessors;

@@ -1,5 +1,6 @@
 #include "ah/Matmul/Candidates.h"
 
+#include "ah/Matmul/CostModel.h"
 #include "ah/Matmul/KernelPlan.h"
 
 #include <algorithm>
@@ -14,27 +15,17 @@ struct HopperTile {
   int rows;
   int columns;
   int warps;
-  int cluster = 0;
   bool alternate = false;
 };
 
-constexpr std::array<HopperTile, 15> kPersistentTiles = {{
-    {128, 256, 8, 2},
-    {128, 256, 8},
-    {256, 128, 8, 2},
-    {256, 192, 8, 2},
-    {128, 192, 8, 2},
-    {128, 192, 8},
-    {128, 192, 8, 2, true},
-    {128, 128, 8, 2, true},
-    {128, 128, 8, 0, true},
-    {64, 256, 8, 2, true},
-    {128, 128, 8},
-    {128, 64, 8},
-    {64, 128, 4},
-    {64, 128, 8, 0, true},
-    {64, 64, 4},
-}};
+/// Each is tried with and without a cluster. Many widths let one of them fill the last wave.
+constexpr auto kPersistentTiles = std::to_array<HopperTile>({
+    {128, 256, 8}, {128, 240, 8}, {128, 224, 8}, {128, 208, 8}, {128, 192, 8}, {128, 176, 8},
+    {128, 160, 8}, {128, 144, 8}, {128, 128, 8}, {128, 96, 8},  {128, 64, 8},  {256, 160, 8},
+    {256, 128, 8}, {256, 96, 8},  {64, 192, 4},  {64, 128, 4},  {64, 96, 4},   {64, 64, 4},
+    {64, 32, 4},   {128, 192, 8, true}, {128, 160, 8, true}, {128, 128, 8, true},
+    {64, 256, 8, true}, {64, 128, 8, true},
+});
 
 constexpr std::array<HopperTile, 4> kSplitTiles = {
     {{128, 256, 8}, {128, 128, 8}, {64, 128, 4}, {64, 64, 4}}};
@@ -104,6 +95,11 @@ private:
       return;
 
     addLarge(copied);
+    if (copied.copies()) {
+      KernelConfig overlapped = copied;
+      overlapped.overlap = true;
+      addLarge(overlapped);
+    }
     if (!lhs.isAligned())
       addLarge(lhsAsItLies);
     if (copied.copyRhs)
@@ -126,7 +122,13 @@ private:
 
   void addLarge(const KernelConfig &feed) {
     for (const HopperTile &tile : kPersistentTiles)
-      addDeepest(withTile(feed, tile), 1);
+      for (int cluster : {2, 0}) {
+        KernelConfig config = withTile(feed, tile);
+        config.cluster = cluster;
+        addDeepest(config, 1);
+        if (tile.warps == 4)
+          addDeepest(config, 2);
+      }
     for (const HopperTile &tile : kSplitTiles)
       addSplits(feed, tile, 2, 1);
   }
@@ -151,7 +153,6 @@ private:
     config.tileM = config.registerRhs ? tile.columns : tile.rows;
     config.tileN = config.registerRhs ? tile.rows : tile.columns;
     config.warps = tile.warps;
-    config.cluster = tile.cluster;
     config.alternate = tile.alternate;
     return config;
   }
@@ -199,6 +200,30 @@ private:
   std::vector<KernelConfig> &found;
 };
 
+/// What a configuration does, whatever its sizes. The estimate ranks best within one kind.
+KernelConfig kindOf(KernelConfig config) {
+  config.tileM = config.tileN = config.warps = config.stages = config.cluster = 0;
+  config.splitK = std::min(config.splitK, 1);
+  return config;
+}
+
+/// The few best of each kind by their estimates, unless they are hopeless.
+std::vector<KernelConfig> shortlist(const std::vector<KernelConfig> &configs,
+                                    const Problem &problem, const Target &target) {
+  int kMostOfKind = getenv("AH_KIND") ? atoi(getenv("AH_KIND")) : 8;
+  double kHopeless = getenv("AH_HOPE") ? atof(getenv("AH_HOPE")) : 1.6;
+  std::vector<std::pair<double, size_t>> ranked;
+  for (const KernelConfig &config : configs)
+    ranked.emplace_back(estimate(problem, config, target).microseconds, ranked.size());
+  std::ranges::sort(ranked);
+  std::vector<KernelConfig> kept;
+  for (auto [microseconds, index] : ranked)
+    if (microseconds <= kHopeless * ranked.front().first &&
+        std::ranges::count(kept, kindOf(configs[index]), kindOf) < kMostOfKind)
+      kept.push_back(configs[index]);
+  return kept;
+}
+
 } // namespace
 
 std::optional<std::string> whyIllegal(const Problem &problem, const KernelConfig &config,
@@ -218,10 +243,13 @@ std::optional<std::string> whyIllegal(const Problem &problem, const KernelConfig
 std::vector<KernelConfig> candidates(const Problem &problem, const Target &target,
                                      bool allowExtern) {
   std::vector<KernelConfig> found;
-  if (target.isCpu())
-    found = {{Family::Loops, 8, 8, 64}, {Family::Loops, 4, 32, 256}, {Family::Loops, 32, 32, 32}};
-  else
-    Enumerator(problem, target, found).addGpuKernels();
+  if (target.isCpu()) {
+ found = {{Family::Loops, 8, 8, 64}, {Family::Loops, 4, 32, 256}, {Family::Loops, 32, 32, 32}};
+}
+  else {
+ Enumerator(problem, target, found).addGpuKernels();
+ found = shortlist(found, problem, target);
+}
   if (allowExtern)
     found.insert(found.begin(), KernelConfig{});
   return found;

@@ -8,101 +8,227 @@
 namespace ah {
 namespace {
 
-// Measured on an H100, and taken to hold elsewhere. Times are in microseconds.
-constexpr double kMemoryEfficiency = 0.9;
-constexpr double kTensorEfficiency = 0.8;
+// The constants are fitted to an H100's times, and taken to hold elsewhere. Times are in
+// microseconds.
+constexpr double kMemoryEfficiency = 0.92;
 constexpr double kMemoryLatency = 0.8;
-constexpr double kLaunch = 1.5;
-constexpr double kL2BytesPerMultiprocessor = 60e3;
+constexpr double kL2Rate = 75e3;
+
+double real(int64_t value) { return static_cast<double>(value); }
+
+/// The time of work that overlaps, though never perfectly.
+double together(std::initializer_list<double> times) {
+  double sum = 0;
+  for (double time : times)
+    sum += time * time * time * time;
+  return std::sqrt(std::sqrt(sum));
+}
 
 double memoryRate(const Target &target) { return target.memoryGBps * 1e3 * kMemoryEfficiency; }
 
-/// Operations a microsecond on the whole device.
-double arithmeticRate(const Problem &problem, const Target &target) {
+/// The datasheet's time for `products` multiply-adds on one multiprocessor.
+double peakTime(double products, const Problem &problem, const Target &target) {
   double tflops = problem.lhs.type != ElementType::F32 ? target.halfTflops
                   : problem.allowTf32                  ? target.tf32Tflops
                                                        : target.floatTflops;
-  return tflops * 1e6 * kTensorEfficiency;
-}
-
-double elements(int64_t batch, int64_t rows, int64_t columns) {
-  return static_cast<double>(batch) * static_cast<double>(rows) * static_cast<double>(columns);
+  return 2 * products * target.multiprocessors / (tflops * 1e6);
 }
 
 Estimate estimateLibrary(const Problem &problem, const KernelConfig &config, const Target &target) {
+  constexpr double kLibraryStart = 4;
+  constexpr double kLibraryPass = 2;
+  constexpr double kLibrarySlowdown = 1.3;
+  constexpr double kUnalignedSlowdown = 5;
+  constexpr double kUnalignedMemorySlowdown = 2;
   double wide = bytesOf(problem.lhs.type);
-  double weights = elements(problem.batch, problem.k, problem.n);
-  double cast = problem.isMixed() && config.family == Family::Extern
-                    ? kLaunch + weights * (1 + wide) / memoryRate(target)
-                    : 0;
+  double weights = real(problem.batch) * real(problem.k) * real(problem.n);
+  double results = real(problem.batch) * real(problem.m) * real(problem.n);
+  auto pass = [&](double bytes) { return kLibraryPass + bytes / memoryRate(target); };
   auto aligned = [](const std::optional<Layout> &layout) { return layout && layout->isAligned(); };
-  bool fast = target.isCpu() || (aligned(lhsLayout(problem)) && aligned(rhsLayout(problem)) &&
-                                 aligned(resultLayout(problem)));
+  bool fast = target.isCpu() || (problem.lhs.type == ElementType::F32 && !problem.allowTf32) ||
+              (aligned(lhsLayout(problem)) && aligned(rhsLayout(problem)) &&
+               aligned(resultLayout(problem)));
   Estimate cost;
-  cost.memoryMicroseconds =
-      ((elements(problem.batch, problem.m, problem.k) + weights) * wide +
-       elements(problem.batch, problem.m, problem.n) * bytesOf(problem.result.type)) /
-      memoryRate(target);
-  cost.computeMicroseconds = 2 * weights * static_cast<double>(problem.m) /
-                             arithmeticRate(problem, target) * (fast ? 1 : 4);
-  cost.microseconds =
-      cast + 2.5 * kLaunch + std::max(cost.memoryMicroseconds, cost.computeMicroseconds);
+  cost.memoryMicroseconds = ((real(problem.batch) * real(problem.m) * real(problem.k) + weights) * wide +
+                             results * bytesOf(problem.result.type)) /
+                            memoryRate(target) * (fast ? 1 : kUnalignedMemorySlowdown);
+  cost.computeMicroseconds = peakTime(weights * real(problem.m), problem, target) /
+                             target.multiprocessors * (fast ? kLibrarySlowdown : kUnalignedSlowdown);
+  cost.microseconds = kLibraryStart + together({cost.memoryMicroseconds, cost.computeMicroseconds});
+  if (problem.isMixed() && config.family == Family::Extern)
+    cost.microseconds += pass(weights * (1 + wide));
+  // The sums are written in f32, and read again.
+  if (problem.epilogueInputs > 0)
+    cost.microseconds += pass(results * 8);
   return cost;
 }
 
-double copyMicroseconds(const KernelPlan &plan, const Target &target) {
-  double bytes = 0;
-  for (const OperandPlan *operand : {&plan.lhs, &plan.rhs})
-    if (operand->source)
-      bytes += static_cast<double>(operand->source->bytes() + operand->layout.bytes());
-  return bytes == 0 ? 0 : kLaunch + bytes / memoryRate(target);
-}
+class KernelEstimator {
+public:
+  KernelEstimator(const KernelPlan &plan, const Target &target)
+      : plan(plan), config(plan.config), target(target), split(std::max(config.splitK, 1)),
+        blocks(real(plan.tiles.count()) * std::max(config.cluster, 1) * split),
+        turns(std::ceil(blocks / target.multiprocessors)), area(config.tileM * config.tileN),
+        lhsStep(config.tileM * plan.stepK * plan.lhs.layout.elementBytes()),
+        rhsStep(config.tileN * plan.stepK * plan.rhs.layout.elementBytes()) {
+    const Problem &problem = plan.problem;
+    cost.occupancy = plan.occupancy;
+    cost.waves = blocks / (target.multiprocessors * plan.occupancy);
+    cost.tileFill = real(problem.batch) * real(problem.m) * real(problem.n) * split /
+                    std::max(blocks * area, 1.0);
+    cost.steps = std::ceil(real(plan.steps()) / split);
+    cost.memoryMicroseconds =
+        real(plan.lhs.layout.bytes() + plan.rhs.layout.bytes() + plan.result.bytes()) /
+        memoryRate(target);
+  }
 
-Estimate estimateKernel(const KernelPlan &plan, const Target &target) {
-  const Problem &problem = plan.problem;
-  const KernelConfig &config = plan.config;
-  bool streams = config.family == Family::Stream;
-  int split = std::max(config.splitK, 1);
-  double tiles = static_cast<double>(plan.tiles.count()) * std::max(config.cluster, 1);
-  double blocks = tiles * split;
-  double area = config.tileM * config.tileN;
+  Estimate run() {
+    cost.microseconds = config.family == Family::Stream   ? stream()
+                        : config.family == Family::Hopper ? hopper()
+                                                          : copyRing();
+    constexpr double kCopyStart = 2.4;
+    constexpr double kCopySlowdown = 0.9;
+    if (config.copies() && !config.overlap)
+      cost.microseconds += kCopyStart + kCopySlowdown * copyTraffic();
+    return cost;
+  }
 
+private:
+  /// Of the busiest multiprocessor, which sets the pace.
+  double allSteps() const { return turns * cost.steps; }
+  double peakStep() const { return peakTime(area * plan.stepK, plan.problem, target); }
+
+  double copyTraffic() const {
+    double bytes = 0;
+    for (const OperandPlan *operand : {&plan.lhs, &plan.rhs})
+      if (operand->source)
+        bytes += real(operand->source->bytes() + operand->layout.bytes());
+    return bytes / memoryRate(target);
+  }
+
+  double stream() {
+    constexpr double kStreamStart = 0.8;
+    constexpr double kStreamLoadRate = 40e3;
+    constexpr double kStreamActivationWeight = 0.3;
+    constexpr double kStreamRealignWeight = 1;
+    constexpr double kStreamSlowdown = 3;
+    constexpr double kStreamRound = 0.5;
+    constexpr double kStreamBlock = 0.5;
+    constexpr double kStreamSum = 2e-5;
+    double activations = lhsStep * std::min(real(plan.problem.m) / config.tileM, 1.0);
+    cost.l2Microseconds = allSteps() * (rhsStep + kStreamActivationWeight * activations) /
+                          kStreamLoadRate * (plan.realigns() ? 1 + kStreamRealignWeight : 1);
+    cost.computeMicroseconds = allSteps() * peakStep() * kStreamSlowdown;
+    double rounds = std::ceil(cost.steps / (config.warps * config.stages));
+    double latency = std::ceil(cost.waves) * (kStreamBlock + rounds * kStreamRound);
+    return kStreamStart + turns * area * config.warps * kStreamSum +
+           together({cost.memoryMicroseconds, cost.l2Microseconds, cost.computeMicroseconds, latency});
+  }
+
+  /// The bytes that a block asks L2 for in one step. A line that straddles two costs more.
+  double requestedBytes() const {
+    constexpr double kResidueWeight = 2;
+    constexpr double kStraddleWeight = 0.2;
+    constexpr double kSharedWeight = 0.6;
+    auto weight = [&](const OperandPlan &operand) {
+      bool straddles = operand.layout.pitch * operand.layout.elementBytes() % kLineBytes != 0;
+      bool shared = config.cluster != 0 && &operand == &plan.columnOperand();
+      return (operand.tile.byResidue() ? 1 + kResidueWeight : straddles ? 1 + kStraddleWeight : 1) *
+             (shared ? kSharedWeight : 1);
+    };
+    return lhsStep * weight(plan.lhs) + rhsStep * weight(plan.rhs);
+  }
+
+  double hopperStep() const {
+    constexpr double kTensorSlowdown = 1.05;
+    constexpr double kCrowdingSlowdown = 0.1;
+    constexpr double kSharedRate = 280e3;
+    constexpr double kFragmentTime = 1e-5;
+    constexpr double kLoneWarpgroupStep = 0.03;
+    // The clock falls as more tensor cores work.
+    double crowding = blocks / (turns * target.multiprocessors);
+    double columnBytes = plan.stepK * plan.lhs.layout.elementBytes() * plan.tileColumns();
+    double shared = plan.stageBytes() + plan.rowOperand().tile.bytes() +
+                    plan.tileRows() / real(kWarpgroupRows) * columnBytes;
+    double fragments = config.registerLhs || config.registerRhs ? plan.tileRows() * plan.stepK : 0;
+    bool alone = config.alternate || (config.warps == 4 && std::min(turns, cost.occupancy) == 1);
+    return together({peakStep() * (kTensorSlowdown + kCrowdingSlowdown * crowding),
+                     shared / kSharedRate, fragments * kFragmentTime}) +
+           (alone ? kLoneWarpgroupStep : 0);
+  }
+
+  double hopperStore() const {
+    constexpr double kTmaStoreRate = 60e3;
+    constexpr double kThreadStoreRate = 35e3;
+    constexpr double kEpilogueTime = 2e-5;
+    constexpr double kTileChange = 0.1;
+    constexpr double kReduceRate = 40e3;
+    constexpr double kReduceStart = 0.5;
+    if (config.splitK != 0)
+      return area * sizeof(float) / kReduceRate + (split > 1 ? kReduceStart : 0);
+    return kTileChange + area * plan.problem.epilogueInputs * kEpilogueTime +
+           area * plan.result.elementBytes() / (plan.staging.byTma ? kTmaStoreRate : kThreadStoreRate);
+  }
+
+  double hopper() {
+    constexpr double kHopperStart = 1.7;
+    constexpr double kClusterStart = 0.2;
+    constexpr double kClusterLoss = 0.03;
+    constexpr double kOverlapStart = 3;
+    constexpr double kOverlapSlowdown = 1.3;
+    constexpr double kOverlapDrag = 0.2;
+    cost.computeMicroseconds = allSteps() * hopperStep();
+    cost.l2Microseconds = allSteps() * requestedBytes() / kL2Rate;
+    // Large clusters do not pack into the device's groups of multiprocessors.
+    double room = target.multiprocessors * plan.occupancy * (split > 2 ? 1 - kClusterLoss : 1);
+    double waves = std::ceil(blocks / std::floor(room));
+    double latency = waves * cost.steps * kMemoryLatency / (config.stages - 1);
+    double copy = config.overlap ? copyTraffic() : 0;
+    double stores = hopperStore() * (config.alternate ? 1 : waves);
+    return kHopperStart + (plan.launch.cluster > 1 ? kClusterStart : 0) + stores +
+           (config.overlap ? kOverlapStart + kOverlapDrag * copy : 0) +
+           together({cost.memoryMicroseconds + kOverlapSlowdown * copy, cost.l2Microseconds,
+                     cost.computeMicroseconds, latency, config.alternate ? turns * stores : 0});
+  }
+
+  double copyRing() {
+    constexpr double kRingStart = 3;
+    constexpr double kExactSlowdown = 1.3;
+    constexpr double kWarpMultiplySlowdown = 1.7;
+    constexpr double kRingLoadTime = 1e-5;
+    constexpr double kRingThinTile = 10;
+    constexpr double kRingStoreRate = 20e3;
+    double slowdown = config.family == Family::Simt ? kExactSlowdown
+                      : target.isHopper()           ? kWarpMultiplySlowdown
+                                                    : kExactSlowdown;
+    double sumsPerThread = area / plan.launch.threads;
+    cost.computeMicroseconds = allSteps() * (peakStep() * slowdown * (1 + kRingThinTile / sumsPerThread) +
+                                             plan.stageBytes() * kRingLoadTime);
+    cost.l2Microseconds = allSteps() * plan.stageBytes() / kL2Rate;
+    return kRingStart + std::ceil(cost.waves) * area * plan.result.elementBytes() / kRingStoreRate +
+           together({cost.memoryMicroseconds, cost.l2Microseconds, cost.computeMicroseconds});
+  }
+
+  const KernelPlan &plan;
+  const KernelConfig &config;
+  const Target &target;
+  int split;
+  double blocks;
+  /// Tiles, or parts of one, that the busiest multiprocessor takes.
+  double turns;
+  double area;
+  /// Bytes in one step of a tile.
+  double lhsStep;
+  double rhsStep;
   Estimate cost;
-  cost.occupancy = plan.occupancy;
-  cost.waves = blocks / (target.multiprocessors * plan.occupancy);
-  cost.tileFill = elements(problem.batch, problem.m, problem.n) / std::max(tiles * area, 1.0);
-  cost.steps = std::ceil(static_cast<double>(plan.steps()) / split);
-
-  // The busiest multiprocessor sets the pace.
-  double turns = std::ceil(blocks / target.multiprocessors);
-  double lhsStep = config.tileM * plan.stepK * plan.lhs.layout.elementBytes();
-  double rhsStep = config.tileN * plan.stepK * plan.rhs.layout.elementBytes();
-  double paddedArea = plan.tileRows() * std::max(plan.tileColumns(), 48);
-  double rate = arithmeticRate(problem, target) / target.multiprocessors *
-                (config.family != Family::Hopper && target.isHopper() ? 0.6 : 1);
-  cost.computeMicroseconds = turns * cost.steps * 2 * paddedArea * plan.stepK / rate;
-  cost.l2Microseconds = turns * cost.steps * (lhsStep + rhsStep) / kL2BytesPerMultiprocessor;
-
-  double inFlight = std::min<double>(blocks, target.multiprocessors * plan.occupancy) *
-                    config.stages * rhsStep * (streams ? config.warps : 1);
-  cost.memoryMicroseconds =
-      static_cast<double>(plan.lhs.layout.bytes() + plan.rhs.layout.bytes() + plan.result.bytes()) /
-      std::min(memoryRate(target), std::max(inFlight, 1.0) / kMemoryLatency);
-
-  double stores = (config.alternate ? 1 : turns) * area * plan.result.elementBytes() / 60e3;
-  cost.microseconds =
-      copyMicroseconds(plan, target) + kLaunch + stores + (split > 1 ? 1 : 0) +
-      std::max({cost.memoryMicroseconds, cost.l2Microseconds, cost.computeMicroseconds}) +
-      0.1 * cost.l2Microseconds;
-  return cost;
-}
+};
 
 } // namespace
 
 Estimate estimate(const Problem &problem, const KernelConfig &config, const Target &target) {
   auto planned = planKernel(problem, config, target);
   const auto *plan = std::get_if<KernelPlan>(&planned);
-  return plan ? estimateKernel(*plan, target) : estimateLibrary(problem, config, target);
+  return plan ? KernelEstimator(*plan, target).run() : estimateLibrary(problem, config, target);
 }
 
 KernelConfig fastestByEstimate(const Problem &problem, std::span<const KernelConfig> configs,

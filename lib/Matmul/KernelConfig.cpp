@@ -21,12 +21,13 @@ static constexpr std::array<std::pair<llvm::StringLiteral, int KernelConfig::*>,
     {"_cluster", &KernelConfig::cluster},
 }};
 
-static constexpr std::array<std::pair<llvm::StringLiteral, bool KernelConfig::*>, 5> kFlags = {{
+static constexpr std::array<std::pair<llvm::StringLiteral, bool KernelConfig::*>, 6> kFlags = {{
     {"_alt", &KernelConfig::alternate},
     {"_regA", &KernelConfig::registerLhs},
     {"_regB", &KernelConfig::registerRhs},
     {"_copyA", &KernelConfig::copyLhs},
     {"_copyB", &KernelConfig::copyRhs},
+    {"_overlap", &KernelConfig::overlap},
 }};
 
 std::string KernelConfig::name() const {

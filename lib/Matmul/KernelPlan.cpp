@@ -17,6 +17,7 @@ constexpr int64_t kMaxDimension = (int64_t{1} << 31) - (1 << 16);
 constexpr int kReservedSharedBytes = 1024;
 constexpr int kMaxStages = 16;
 
+int knob(const char *n) { return getenv(n) ? atoi(getenv(n)) : 0; }
 bool oneOf(int value, std::initializer_list<int> allowed) {
   return llvm::is_contained(allowed, value);
 }
@@ -56,8 +57,8 @@ public:
     if (config.tileK != 0 || config.stages < 1 || config.stages > kMaxStages)
       return "needs 1 to 16 stages, and derives its k tile";
     if (config.family != Family::Hopper &&
-        (config.splitK != 0 || config.cluster != 0 || config.alternate || throughRegisters()))
-      return "only hopper kernels take split, cluster, alt, regA and regB";
+        (config.splitK != 0 || config.cluster != 0 || config.alternate || throughRegisters() || config.overlap))
+ return "only hopper kernels take split, cluster, alt, regA, regB and overlap";
     if (Objection objection = planFamily())
       return objection;
     if (plan.tiles.count() * std::max(config.splitK, 1) > kMaxDimension)
@@ -211,6 +212,9 @@ private:
     if ((config.splitK != 0 && (config.alternate || config.cluster != 0)) ||
         (config.alternate && config.warps != 8))
       return "alt needs 8 warps, and neither alt nor cluster goes with a split";
+    if (config.overlap && (!config.copies() || config.splitK != 0 || throughRegisters() ||
+                           problem.batch != 1 || problem.isMixed()))
+      return "overlap needs a copy of one float matrix, and goes with no split, regA or regB";
     return std::nullopt;
   }
 
@@ -229,16 +233,19 @@ private:
       return "k is too short to split this often";
     int cluster = std::max(config.cluster, 1);
     planTiles(plan.tileRows() * cluster);
-    plan.prefetchSteps = config.stages;
+    for (OperandPlan *operand : {&plan.lhs, &plan.rhs})
+      operand->prefetchSteps = operand->source ? 0 : config.stages;
+    if (knob("AH_LP")) plan.lhs.prefetchSteps = 0;
 
     int fragments = !throughRegisters() ? 0 : isInteger(plan.rhs.layout.type) ? 32 : 16;
     int held = consumerRows / kWarpgroupRows * (plan.tileColumns() / 2 + fragments);
-    if (held > 192)
+    if (held > 192 - (config.overlap ? 64 : 0) - (problem.epilogueInputs > 0 && config.splitK == 0 && !throughRegisters() ? 48 : 0))
       return "needs more registers than a thread can have";
     plan.movesRegisters = consumers == 2 && held > 64;
-    int threads =
-        consumers * kWarpgroupThreads + (plan.movesRegisters ? kWarpgroupThreads : kWarpThreads);
-    int registers = plan.movesRegisters ? 168 : std::min(held + (held > 64 ? 72 : 48), 255);
+    int threads = consumers * kWarpgroupThreads +
+                  (plan.movesRegisters || config.overlap ? kWarpgroupThreads : kWarpThreads);
+    int registers = plan.movesRegisters ? kMovableRegisters
+                                        : std::min(held + (held > 64 || config.overlap ? 72 : 48), 255);
     int ringBytes = config.stages * plan.stageBytes();
 
     if (config.splitK != 0) {
@@ -252,33 +259,40 @@ private:
             planResources(threads, registers + (plan.movesRegisters ? 0 : 24), leastBytes))
       return objection;
     int spareBytes = sharedBytesPerBlock(target, plan.occupancy) - leastBytes;
-    planStaging(std::min(1 + spareBytes / (consumers * kStagingSlotBytes), 4));
+    planStaging(kStagingSlotBytes + spareBytes / consumers);
     plan.launch.sharedBytes =
         ringBytes + kBarrierBytes + consumers * plan.staging.slots * plan.staging.patch.bytes();
     plan.launch.cluster = cluster;
     plan.launch.grid[0] =
         cluster *
         std::min<int64_t>(plan.tiles.count(), target.multiprocessors * plan.occupancy / cluster);
+    if (config.overlap && plan.waves() * plan.spans() + kOwnCounters > Counters::kCount)
+      return "the product is too large for overlap's counters";
     return std::nullopt;
   }
 
-  void planStaging(int slots) {
+  /// `room` is the shared memory that one warpgroup may use.
+  void planStaging(int room) {
     int bytes = plan.result.elementBytes();
     int columns = kLineBytes / bytes;
     if (plan.swapped)
       columns = std::min(columns, plan.tileColumns());
     // A realigned lhs leaves its rows interleaved, which only threads can undo.
     bool byTma = plan.result.isAligned() && problem.n * bytes % kChunkBytes == 0 &&
-                 plan.tileColumns() % columns == 0 && !plan.lhs.tile.byResidue();
+                 plan.tileColumns() >= columns && !plan.lhs.tile.byResidue();
+    int slots = byTma ? std::min(room / kStagingSlotBytes, 4) : 1;
     if (plan.swapped) {
-      plan.staging = {
-          columns, {kWarpgroupRows * bytes / kLineBytes, columns}, byTma ? slots : 1, byTma};
-      return;
+      plan.staging = {columns, {kWarpgroupRows * bytes / kLineBytes, columns}, slots, byTma};
+    } else if (byTma) {
+      plan.staging = {columns, {1, kWarpgroupRows}, slots, byTma};
+    } else {
+      // Eight lines for each warp. The extra chunk spreads them over the banks.
+      constexpr int kLines = kWarpgroupRows / 2;
+      int longest = std::min(room / kLines - kChunkBytes, 2 * plan.tileColumns() * bytes - 1);
+      int lineBytes = static_cast<int>(
+          std::bit_floor<unsigned>(std::clamp(longest, kLineBytes, kWarpThreads * kChunkBytes)));
+      plan.staging = {lineBytes / bytes, {1, kLines, lineBytes + kChunkBytes}, slots, byTma};
     }
-    // Threads store long lines best, since only a line's ends need narrow stores.
-    int lineBoxes = static_cast<int>(ceilDiv(plan.tileColumns(), columns));
-    int boxes = byTma ? 1 : static_cast<int>(std::bit_floor<unsigned>(std::min(slots, lineBoxes)));
-    plan.staging = {columns * boxes, {boxes, kWarpgroupRows}, byTma ? slots : 1, byTma};
   }
 
   KernelPlan &plan;

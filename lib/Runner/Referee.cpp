@@ -18,7 +18,7 @@ constexpr float kInputScale = 0x1p-4F;
 constexpr double kGraphMicroseconds = 200;
 constexpr double kMostCalls = 64;
 /// A lone launch is a few microseconds noisy, and gains nothing from dependent launch.
-constexpr double kHopelessFactor = 1.5;
+constexpr double kHopelessFactor = 1.25;
 constexpr double kHopelessMargin = 4;
 
 /// How far two correct float results may be apart, relative to the largest element: two units in
@@ -29,7 +29,7 @@ class Referee {
 public:
   Referee(Session &session, const Contest &contest)
       : session(session), contest(contest), operands(session, contest.signature),
-        rotations(contest.variants.size()) {
+        rotations(contest.variants.size()), timers(contest.variants.size()) {
     operands.randomize(kInputScale, kInputScale);
   }
 
@@ -41,20 +41,26 @@ public:
     const Rotation &rotation = *(rotations[index] = prepare(variant));
     for (size_t i : operands.outputs())
       operands.buffer(i).poison();
-    double time = timeCold(session, variant.body, rotation, 1, 1).front();
+    ColdTimer oneCall(session, variant.body, rotation, 1);
+    double time = oneCall.microseconds();
     checkResults();
     // The first call may have loaded code. One that was quick in spite of that cannot have.
     if (time > kHopelessFactor * quickest || quickest == INFINITY)
-      time = std::min(time, timeCold(session, variant.body, rotation, 1, 1).front());
+      time = std::min(time, oneCall.microseconds());
     quickest = std::min(quickest, time);
     return time;
   }
 
-  std::vector<double> time(size_t index, double rough, int repetitions) {
-    if (contest.variants.size() > 2 && rough > kHopelessFactor * quickest + kHopelessMargin)
-      return {rough};
-    auto calls = static_cast<int>(std::clamp(kGraphMicroseconds / quickest, 1.0, kMostCalls));
-    return timeCold(session, contest.variants[index].body, *rotations[index], calls, repetitions);
+  /// Replaces the rough time by a closer one, or adds another, unless the variant is hopeless.
+  void time(size_t index, std::vector<double> &times) {
+    if (!timers[index]) {
+      if (contest.variants.size() > 2 && times[0] > kHopelessFactor * quickest + kHopelessMargin)
+        return;
+      auto calls = static_cast<int>(std::clamp(kGraphMicroseconds / quickest, 1.0, kMostCalls));
+      timers[index].emplace(session, contest.variants[index].body, *rotations[index], calls);
+      times.clear();
+    }
+    times.push_back(timers[index]->microseconds());
   }
 
 private:
@@ -95,6 +101,7 @@ private:
   std::vector<Buffer> prepared;
   std::shared_ptr<Rotation> common;
   std::vector<std::shared_ptr<Rotation>> rotations;
+  std::vector<std::optional<ColdTimer>> timers;
   /// The results of the first variant that ran.
   std::optional<std::vector<Buffer>> baseline;
   double quickest = INFINITY;
@@ -125,9 +132,9 @@ std::vector<Score> judge(Session &session, Shift &shift, size_t item, const std:
     }
   };
   forEachSound([&](size_t i, Score &score) { score.times = {referee.qualify(i)}; });
-  forEachSound([&](size_t i, Score &score) {
-    score.times = referee.time(i, score.times.front(), repetitions);
-  });
+  // In rounds, so that a change of the GPU's clock touches all variants alike.
+  for (int round = 0; round < repetitions; ++round)
+    forEachSound([&](size_t i, Score &score) { referee.time(i, score.times); });
   return scores;
 }
 

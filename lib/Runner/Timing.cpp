@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <deque>
+#include <thread>
 
 namespace ah::runner {
 
@@ -13,6 +14,9 @@ constexpr int64_t kMostSets = 64;
 constexpr int kReplays = 9;
 /// Replays that take longer than this are steady enough to need only three, without lead-in.
 constexpr double kLongReplayMicroseconds = 50e3;
+/// A GPU slows down under sustained load. After a rest, a figure does not depend on what ran before.
+constexpr double kRestInReplays = 50;
+constexpr double kLongestRestMicroseconds = 250e3;
 
 static bool isNarrowWeight(const ArrayType &type) {
   return !type.element.isFloat() && type.element.bits > 1 && type.element.bits <= 8;
@@ -78,15 +82,22 @@ static std::vector<double> repeat(const Machine &machine, int repetitions,
   return times;
 }
 
+/// Starts `count` calls: on a GPU, as one graph.
+static std::function<void()> replayOf(const Machine &machine, const Function &function,
+                                      const Rotation &rotation, int count) {
+  auto calls = [&function, &rotation, count] { rotation.enqueue(function, count); };
+  if (!machine.isGpu() || count == 1)
+    return calls;
+  return [graph = std::make_shared<runtime::Graph>(calls)] { graph->launch(); };
+}
+
 double benchmark(const Machine &machine, const Function &function, const Rotation &rotation) {
-  std::function<void()> replay = [&] { rotation.enqueue(function, rotation.size()); };
-  std::optional<runtime::Graph> graph;
-  if (machine.isGpu()) {
-    graph.emplace(replay);
-    replay = [&] { graph->launch(); };
-  }
+  std::function<void()> replay = replayOf(machine, function, rotation, rotation.size());
   auto nothing = [] {};
   std::vector<double> times = repeat(machine, 1, nothing, replay);
+  if (machine.isGpu())
+    std::this_thread::sleep_for(std::chrono::duration<double, std::micro>(
+        std::min(kRestInReplays * times.front(), kLongestRestMicroseconds)));
   if (times.front() < kLongReplayMicroseconds)
     times = repeat(machine, kReplays, replay, replay);
   else
@@ -96,19 +107,12 @@ double benchmark(const Machine &machine, const Function &function, const Rotatio
   return times[times.size() / 2] / rotation.size();
 }
 
-std::vector<double> timeCold(Session &session, const Function &function, const Rotation &rotation,
-                             int count, int repetitions) {
-  std::function<void()> calls = [&] { rotation.enqueue(function, count); };
-  std::optional<runtime::Graph> graph;
-  if (session.machine.isGpu() && count > 1) {
-    graph.emplace(calls);
-    calls = [&] { graph->launch(); };
-  }
-  std::vector<double> times =
-      repeat(session.machine, repetitions, [&] { session.tools.flushCache(); }, calls);
-  for (double &time : times)
-    time /= count;
-  return times;
+ColdTimer::ColdTimer(Session &session, const Function &function, const Rotation &rotation,
+                     int count)
+    : session(session), count(count), calls(replayOf(session.machine, function, rotation, count)) {}
+
+double ColdTimer::microseconds() const {
+  return repeat(session.machine, 1, [&] { session.tools.flushCache(); }, calls).front() / count;
 }
 
 } // namespace ah::runner

@@ -98,10 +98,10 @@ DeviceInfo useDevice(int ordinal) {
 std::span<const Symbol> symbols() {
 #define AH_SYMBOL(name)                                                                            \
   Symbol { #name, reinterpret_cast<void *>(&(name)) }
-  static const std::array all = {
-      AH_SYMBOL(ahLaunch),   AH_SYMBOL(ahAllocate),        AH_SYMBOL(ahFree),
-      AH_SYMBOL(ahConstant), AH_SYMBOL(ahEncodeTensorMap), AH_SYMBOL(ahBlasGemm),
-      AH_SYMBOL(ahRequire)};
+  static const std::array all = {AH_SYMBOL(ahLaunch),   AH_SYMBOL(ahAllocate),
+                                 AH_SYMBOL(ahFree),     AH_SYMBOL(ahCounters),
+                                 AH_SYMBOL(ahConstant), AH_SYMBOL(ahEncodeTensorMap),
+                                 AH_SYMBOL(ahBlasGemm), AH_SYMBOL(ahRequire)};
 #undef AH_SYMBOL
   return all;
 }

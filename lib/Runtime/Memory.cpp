@@ -20,6 +20,26 @@ struct PoolKey {
   auto operator<=>(const PoolKey &) const = default;
 };
 
+PoolKey currentPool() { return {currentContext(), currentStream(), currentCapture()}; }
+
+/// New device memory that `fill` sets on a stream of its own, so that it is ready for every stream
+/// and that work is in no graph.
+void *allocateFilled(int64_t bytes, const std::function<void(void *)> &fill) {
+  OutsideCapture outside;
+  Handle callers = currentStream();
+  Handle own = createStream();
+  setStream(own);
+  void *address = allocateExactly(bytes);
+  fill(address);
+  synchronize();
+  setStream(callers);
+  if (own)
+    driver().cuStreamDestroy_v2(own);
+  if (!ready())
+    freeExactly(std::exchange(address, nullptr));
+  return address;
+}
+
 class CachingAllocator {
 public:
   void *allocate(int64_t bytes) {
@@ -28,7 +48,7 @@ public:
     uint64_t step = std::min<uint64_t>(std::bit_floor(size) / 4, 64 << 20);
     size = (size + step - 1) / step * step;
 
-    PoolKey key{currentContext(), currentStream(), currentCapture()};
+    PoolKey key = currentPool();
     std::scoped_lock lock(mutex);
     void *address = reuse(key, size);
     if (!address && key.capture != 0)
@@ -52,11 +72,27 @@ public:
     pools[block.pool].emplace(block.size, address);
   }
 
+  /// Kernels of one pool run in turn, so they can share their counters.
+  void *counters() {
+    constexpr int64_t kBytes = kAhCounters * sizeof(int32_t);
+    PoolKey key = currentPool();
+    std::scoped_lock lock(mutex);
+    void *&address = zeroed[key];
+    if (!address)
+      if (auto spare = spareCounters.extract({key.context, key.stream, 0}))
+        address = spare.mapped();
+    if (!address)
+      address = allocateFilled(kBytes, [](void *fresh) { setBytes(fresh, 0, kBytes); });
+    return address;
+  }
+
   void release(uint64_t capture) {
     std::scoped_lock lock(mutex);
     Handle context = currentContext();
     if (auto pool = pools.extract({context, currentStream(), capture}))
       pools[{context, currentStream(), 0}].merge(pool.mapped());
+    if (auto used = zeroed.extract({context, currentStream(), capture}); used && used.mapped())
+      spareCounters.emplace(PoolKey{context, currentStream(), 0}, used.mapped());
   }
 
 private:
@@ -103,6 +139,9 @@ private:
   std::unordered_map<void *, Block> blocks;
   /// Free blocks by size.
   std::map<PoolKey, std::multimap<uint64_t, void *>> pools;
+  std::map<PoolKey, void *> zeroed;
+  /// Of graphs that are gone.
+  std::multimap<PoolKey, void *> spareCounters;
 };
 
 // Never destroyed: other static objects may still free their memory at exit.
@@ -158,22 +197,8 @@ void *Constants::deviceCopy(const void *host, int64_t bytes) {
     return nullptr;
   std::scoped_lock lock(mutex);
   void *&copy = copies[{currentContext(), host}];
-  if (copy)
-    return copy;
-
-  // On a stream of its own, so that the upload is complete for every stream and is in no graph.
-  OutsideCapture outside;
-  Handle callers = currentStream();
-  Handle upload = createStream();
-  setStream(upload);
-  copy = allocateExactly(bytes);
-  copyBytes(copy, host, bytes);
-  synchronize();
-  setStream(callers);
-  if (upload)
-    driver().cuStreamDestroy_v2(upload);
-  if (!ready())
-    freeExactly(std::exchange(copy, nullptr));
+  if (!copy)
+    copy = allocateFilled(bytes, [&](void *fresh) { copyBytes(fresh, host, bytes); });
   return copy;
 }
 
@@ -187,6 +212,8 @@ void ahFree(void *address) {
   if (address)
     allocator().free(address);
 }
+
+void *ahCounters() { return ready() ? allocator().counters() : nullptr; }
 
 void *ahConstant(const void *host, int64_t bytes) {
   // For code that was linked into the program, and so is never unloaded.

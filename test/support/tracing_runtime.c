@@ -24,6 +24,8 @@ void *ahAllocate(int64_t bytes) {
 
 void ahFree(void *address) { printf("free %p\n", address); }
 
+void *ahCounters(void) { return (void *)0xC0; }
+
 void ahEncodeTensorMap(void *map, void *address, int32_t elementBytes, int32_t rank,
                        const int64_t *sizes, const int64_t *strideBytes, const int32_t *box,
                        int32_t swizzleBytes, int32_t tf32) {

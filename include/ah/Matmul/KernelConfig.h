@@ -46,6 +46,8 @@ struct KernelConfig {
   /// Operands that are first copied to an aligned pitch. The copy also widens narrow weights.
   bool copyLhs = false;
   bool copyRhs = false;
+  /// The product's own kernel makes those copies, while it multiplies.
+  bool overlap = false;
 
   bool copies() const { return copyLhs || copyRhs; }
 

@@ -25,6 +25,13 @@ constexpr int kStagingSlotBytes = kWarpgroupRows * kLineBytes;
 /// Lines of 16-bit elements that are this far apart are equally far off a 16-byte boundary.
 constexpr int kResidueClasses = 8;
 
+/// What each thread of a block starts with if its warpgroups trade registers.
+constexpr int kMovableRegisters = 168;
+/// An overlapped copy reports its progress in spans of k that are this long.
+constexpr int kSpanBytes = 512;
+/// The counters that it needs beside one for each wave and span.
+constexpr int kOwnCounters = 2;
+
 /// A tile in shared memory: boxes side by side, each of `lines` lines.
 struct SharedTile {
   int boxes = 0;
@@ -44,6 +51,8 @@ struct OperandPlan {
   /// As the caller has it, if it is copied first.
   std::optional<Layout> source;
   SharedTile tile;
+  /// Steps that a block fetches into L2 while the previous kernel ends.
+  int prefetchSteps = 0;
 };
 
 /// The result's tiles, in the kernel's own orientation. They are visited in bands of `band` rows,
@@ -84,8 +93,6 @@ struct KernelPlan {
   LaunchShape launch;
   /// Blocks that fit on one multiprocessor.
   int occupancy = 1;
-  /// Steps of the right operand that a block fetches into L2 while the previous kernel ends.
-  int prefetchSteps = 0;
   /// The producer warpgroup gives its registers to the consumers.
   bool movesRegisters = false;
 
@@ -95,6 +102,9 @@ struct KernelPlan {
   int tileColumns() const { return swapped ? config.tileM : config.tileN; }
   int stageBytes() const { return lhs.tile.bytes() + rhs.tile.bytes(); }
   int64_t steps() const { return ceilDiv(problem.k, stepK); }
+  int64_t spans() const { return ceilDiv(problem.k * lhs.layout.elementBytes(), kSpanBytes); }
+  /// Tiles that the busiest block takes.
+  int64_t waves() const { return ceilDiv(tiles.count(), launch.grid[0] / launch.cluster); }
   bool loadsRhsEarly() const { return problem.immutableRhs && !rhs.source; }
   /// Some of the kernel's lines start off a 16-byte boundary.
   bool realigns() const { return !lhs.layout.isAligned() || !rhs.layout.isAligned(); }

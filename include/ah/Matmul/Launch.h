@@ -37,8 +37,13 @@ struct TensorMap {
   bool tf32 = false;
 };
 
+/// The address of words that are zero, and that the kernel leaves at zero.
+struct Counters {
+  static constexpr int kCount = 1 << 14;
+};
+
 /// One kernel parameter. A list of maps is one parameter: the descriptors, 128 bytes apart.
-using KernelArgument = std::variant<int32_t, int64_t, Address, std::vector<TensorMap>>;
+using KernelArgument = std::variant<int32_t, int64_t, Address, Counters, std::vector<TensorMap>>;
 
 } // namespace ah
 

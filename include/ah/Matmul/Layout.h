@@ -36,6 +36,10 @@ struct Layout {
 
   int elementBytes() const { return bytesOf(type); }
   int64_t bytes() const { return count * outer * inner * elementBytes(); }
+  /// From the first element to the end of the last.
+  int64_t spanBytes() const {
+    return ((count - 1) * batchStride + (outer - 1) * pitch + inner) * elementBytes();
+  }
   /// As `startAlignment`, for each line.
   int alignment() const;
   bool isAligned() const { return alignment() == kChunkBytes; }

@@ -24,9 +24,19 @@ private:
 /// turn. `function` has run before.
 double benchmark(const Machine &machine, const Function &function, const Rotation &rotation);
 
-/// Microseconds per call, once for each of `repetitions`, for `count` calls from a cold cache.
-std::vector<double> timeCold(Session &session, const Function &function, const Rotation &rotation,
-                             int count, int repetitions);
+/// Times `count` calls from a cold cache, as often as it is asked.
+class ColdTimer {
+public:
+  ColdTimer(Session &session, const Function &function, const Rotation &rotation, int count);
+
+  /// Per call.
+  double microseconds() const;
+
+private:
+  Session &session;
+  int count;
+  std::function<void()> calls;
+};
 
 } // namespace ah::runner
 

@@ -20,6 +20,12 @@ void ahLaunch(const char *name, const char *ptx, int32_t gridX, int32_t gridY, i
 void *ahAllocate(int64_t bytes);
 void ahFree(void *address);
 
+enum { kAhCounters = 1 << 14 };
+
+/* That many 32-bit words of device memory, through which a kernel's blocks tell each other of their
+ * progress. They are zero, and each kernel has to leave them so. */
+void *ahCounters(void);
+
 /* The device copy of a constant of the compiled module, made on first use. */
 void *ahConstant(const void *host, int64_t bytes);
 

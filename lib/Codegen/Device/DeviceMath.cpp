@@ -4,6 +4,7 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Math/Transforms/Passes.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -50,6 +51,12 @@ public:
         .Case([&](math::CosOp) { return math::CosOp::create(*this, reduceAngle(x)); })
         .Case([&](math::TanOp) { return math::TanOp::create(*this, reduceAngle(x)); })
         .Default(Value());
+  }
+
+/// 1 + tanh(x), the gate of a GELU, which needs no second formula near zero.
+  Value onePlusTanh(Value x) {
+    Value decay = instruction("ex2.approx.ftz", mul(x, number(-2 * std::numbers::log2e)));
+    return instruction("rcp.approx.ftz.f", fma(decay, number(0.5), number(0.5)));
   }
 
 private:
@@ -160,6 +167,19 @@ SmallVector<Operation *> findForeign(Operation *module) {
   return ops;
 }
 
+void fuseGates(Operation *module) {
+  for (Operation *op : findForeign(module)) {
+    auto tanh = dyn_cast<math::TanhOp>(op);
+    auto sum = tanh && op->hasOneUse() ? dyn_cast<arith::AddFOp>(*op->user_begin()) : nullptr;
+    if (!sum || !sum.getType().isF32() ||
+        !matchPattern(sum.getLhs() == tanh ? sum.getRhs() : sum.getLhs(), m_OneFloat()))
+      continue;
+    sum.replaceAllUsesWith(FloatBuilder(sum).onePlusTanh(tanh.getOperand()));
+    sum.erase();
+    tanh.erase();
+  }
+}
+
 void rewriteForeign(Operation *module, RewritePatternSet &&patterns) {
   (void)applyOpPatternsGreedily(
       findForeign(module), std::move(patterns),
@@ -184,6 +204,7 @@ Operation *expandDeviceMath(Operation *module) {
                                   {"fpowi", "sinh", "cosh", "asinh", "acosh", "atanh", "clampf"});
   rewriteForeign(module, std::move(widenings));
 
+  fuseGates(module);
   for (Operation *op : findForeign(module)) {
     if (op->getNumResults() != 1 || !op->getResult(0).getType().isF32())
       continue;

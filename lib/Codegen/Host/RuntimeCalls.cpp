@@ -1,4 +1,5 @@
 #include "RuntimeCalls.h"
+#include "ah/Runtime/Calls.h"
 #include "../Buffers/BlasLayout.h"
 #include "ah/Codegen/GemmKernels.h"
 #include "ah/Runtime/Calls.h"
@@ -15,6 +16,7 @@ namespace ah {
 
 static constexpr int64_t kTensorMapBytes = 128;
 static constexpr unsigned kTensorMapAlignment = 64;
+static_assert(Counters::kCount == kAhCounters);
 
 static std::string nameSymbol(StringRef kernel) { return (kernel + "_name").str(); }
 static std::string ptxSymbol(StringRef kernel) { return (kernel + "_ptx").str(); }
@@ -160,6 +162,8 @@ Value RuntimeCalls::parameter(Cases<KernelArgument> arguments, ValueRange buffer
     return onStack(getI64Type(), number<int64_t>(getI64Type(), as(kind), std::identity()));
   if (const auto *kind = std::get_if<Address>(first))
     return onStack(pointerType, addressOf(as(kind), buffers));
+  if (std::holds_alternative<Counters>(*first))
+    return onStack(pointerType, call("ahCounters", {}, pointerType));
 
   using Maps = std::vector<TensorMap>;
   auto lists = as(std::get_if<Maps>(first));

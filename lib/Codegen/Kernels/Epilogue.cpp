@@ -1,10 +1,10 @@
 #include "Epilogue.h"
 
-#include "Instructions.h"
 #include "ah/Dialect/AH/AHOps.h"
 
 #include "mlir/IR/IRMapping.h"
 
+#include <map>
 #include <numeric>
 
 using namespace mlir;
@@ -67,32 +67,61 @@ Epilogue::Epilogue(GemmOp gemm, const KernelPlan &plan, Signature &signature)
 
 Val Epilogue::inputAddress(const Input &input, const Position &at) const {
   KernelBuilder &b = at.m.owner();
-  std::array<Val, 3> indices = {at.batch, min(at.m, b[output.outer] - 1),
-                                min(at.n, b[output.inner] - 1)};
-  unsigned bytes = llvm::divideCeil(input.type.getIntOrFloatBitWidth(), 8);
   Val address = b[input.base];
-  for (auto [index, stride, fixed] : llvm::zip(indices, input.strides, input.fixedStrides))
+  for (auto [index, stride, fixed] :
+       llvm::zip(std::array{at.batch, at.m, at.n}, input.strides, input.fixedStrides))
     if (stride || fixed != 0)
-      address = address + (stride ? index * b[*stride] : index.wide()) * bytes;
+      address = address + (stride ? index * b[*stride] : index.wide()) * input.bytes();
   return address;
 }
 
-Val Epilogue::apply(const Position &at, Val sum) const {
-  KernelBuilder &b = sum.owner();
-  IRMapping values;
-  values.map(body->getArgument(0), Value(sum));
-  for (auto [argument, input] : llvm::zip(body->getArguments().drop_front(), inputs))
-    values.map(argument, Value(b.load(inputAddress(input, at), input.type)));
-  for (Operation &op : body->without_terminator())
-    b.clone(op, values);
-  return b.wrap(values.lookup(body->getTerminator()->getOperand(0)));
+// Loads at fixed offsets from few addresses leave the registers to the sums.
+Vals Epilogue::loadInput(const Input &input, const Position &at, ArrayRef<Sum> sums) const {
+  KernelBuilder &b = at.m.owner();
+  Val first = inputAddress(input, at);
+  std::array<Val, 2> room = {b[output.outer] - at.m, b[output.inner] - at.n};
+  std::map<std::array<int, 2>, Val> loaded;
+  return llvm::map_to_vector<4>(sums, [&](const Sum &sum) {
+    std::array<int, 2> distances = {input.variesAlong(1) ? sum.down : 0,
+                                    input.variesAlong(2) ? sum.right : 0};
+    if (auto known = loaded.find(distances); known != loaded.end())
+      return known->second;
+    Val inside = b.constant(b.getI1Type(), 1);
+    Val address = first;
+    int offset = 0;
+    for (auto [axis, distance] : llvm::enumerate(distances)) {
+      inside = inside & (room[axis] > distance);
+      if (const std::optional<Parameter> &stride = input.strides[axis + 1])
+        address = address + b[*stride] * (distance * input.bytes());
+      else
+        offset += distance * input.bytes();
+    }
+    return loaded[distances] = loadOrZero(inside, address, offset, input.type);
+  });
+}
+
+Vals Epilogue::apply(const Position &at, ArrayRef<Sum> sums) const {
+  KernelBuilder &b = at.m.owner();
+  auto loaded = llvm::map_to_vector(inputs, [&](const Input &input) { return loadInput(input, at, sums); });
+  Vals elements;
+  for (auto [index, sum] : llvm::enumerate(sums)) {
+    IRMapping values;
+    values.map(body->getArgument(0), Value(sum.value));
+    for (auto [argument, input] : llvm::zip(body->getArguments().drop_front(), loaded))
+      values.map(argument, Value(input[index]));
+    for (Operation &op : body->without_terminator())
+      b.clone(op, values);
+    elements.push_back(b.wrap(values.lookup(body->getTerminator()->getOperand(0))));
+  }
+  return elements;
 }
 
 void Epilogue::store(const Position &at, ArrayRef<Val> sums) const {
   KernelBuilder &b = at.m.owner();
-  Vals elements;
-  for (auto [index, sum] : llvm::enumerate(sums))
-    elements.push_back(apply(at.shifted(0, index), sum));
+  SmallVector<Sum> placed;
+  for (Val sum : sums)
+    placed.push_back({0, static_cast<int>(placed.size()), sum});
+  Vals elements = apply(at, placed);
   size_t together = std::min<size_t>(run, sums.size());
   for (size_t first = 0; first < sums.size(); first += together) {
     Val n = at.n + first;
@@ -102,10 +131,11 @@ void Epilogue::store(const Position &at, ArrayRef<Val> sums) const {
   }
 }
 
-void Epilogue::prefetchInputs(const Position &at) const {
+void Epilogue::prefetchInputs(const Position &at, Cache cache) const {
+  Position inside = {at.batch, at.m, min(at.n, at.n.owner()[output.inner] - 1)};
   for (const Input &input : inputs)
-    if (!input.strides[1] && input.fixedStrides[1] == 0)
-      prefetchToL2(inputAddress(input, at));
+    if (!input.variesAlong(1))
+      prefetch(inputAddress(input, inside), cache);
 }
 
 } // namespace ah

@@ -2,6 +2,7 @@
 #define AH_CODEGEN_KERNELS_EPILOGUE_H
 
 #include "GlobalMatrix.h"
+#include "Instructions.h"
 #include "TileOrder.h"
 
 namespace ah {
@@ -13,13 +14,20 @@ class Epilogue {
 public:
   Epilogue(GemmOp gemm, const KernelPlan &plan, Signature &signature);
 
-  /// The result's element at `at`. Outside the result it is some other element's.
-  Val apply(const Position &at, Val sum) const;
+  /// A sum that lies this far from some position.
+  struct Sum {
+    int down;
+    int right;
+    Val value;
+  };
+
+  /// The result's elements. Outside the result they have no meaning.
+  Vals apply(const Position &at, llvm::ArrayRef<Sum> sums) const;
   /// Applies the epilogue to 1, 2 or 4 sums along n, and stores those that lie inside the result.
   /// `at.n` is a multiple of their number.
   void store(const Position &at, llvm::ArrayRef<Val> sums) const;
-  /// Fetches into L2 the inputs at `at` that are the same for every m, such as a scale.
-  void prefetchInputs(const Position &at) const;
+  /// Fetches the inputs at `at` that are the same for every m, such as a scale.
+  void prefetchInputs(const Position &at, Cache cache) const;
 
   const GlobalMatrix &result() const { return output; }
   /// The result's index among the launch's buffers.
@@ -33,9 +41,13 @@ private:
     std::array<std::optional<Parameter>, 3> strides;
     /// 0 or 1.
     std::array<int, 3> fixedStrides;
+
+    int bytes() const { return static_cast<int>(llvm::divideCeil(type.getIntOrFloatBitWidth(), 8)); }
+    bool variesAlong(int dimension) const { return strides[dimension] || fixedStrides[dimension] != 0; }
   };
 
   Val inputAddress(const Input &input, const Position &at) const;
+  Vals loadInput(const Input &input, const Position &at, llvm::ArrayRef<Sum> sums) const;
 
   mlir::Block *body;
   int buffer;

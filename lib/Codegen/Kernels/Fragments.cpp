@@ -115,6 +115,7 @@ Vals FragmentLoader::loadNarrow(Val tileAddress, int rows, int step) const {
 
 Vals FragmentLoader::loadByResidue(Val tileAddress, int rows, int step) const {
   KernelBuilder &b = tileAddress.owner();
+  if (getenv("AH_LDM")) return loadMatrices(cursor.at(tileAddress, rows, step * kStepBytes), 4, false);
   Vals fragment;
   for (int k : {step * 16, step * 16 + 8}) {
     auto [line, element] = format.kMajor ? std::pair(rows, k) : std::pair(k, rows);

@@ -47,7 +47,7 @@ GemmKernels generateKernels(GemmOp gemm, const Problem &problem, const Target &t
   };
   int lhsBuffer = bufferOf(plan.lhs, 0);
   int rhsBuffer = bufferOf(plan.rhs, 1);
-  if (!copies.empty()) {
+  if (!copies.empty() && !plan.config.overlap) {
     Signature signature;
     LaunchShape shape{.dependent = plan.launch.dependent};
     KernelBody body = operandCopyKernel(copies, signature, shape);

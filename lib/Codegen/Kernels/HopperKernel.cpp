@@ -2,6 +2,7 @@
 // multiply them with `wgmma`. Blocks either stay and take tile after tile, or split one tile's k
 // among a cluster.
 #include "Families.h"
+#include "OverlappedCopy.h"
 #include "PartialSums.h"
 #include "StageRing.h"
 #include "StagedStore.h"
@@ -35,7 +36,10 @@ public:
         rhs(in.plan.rhs, in.rhsBuffer, swapped ? 1 : std::max(config.cluster, 1), in.signature),
         ring(in.plan, in.signature), order(in.plan, in.signature), epilogue(in.epilogue),
         allSteps(in.signature.pass32(in.plan.steps())),
-        prefetchSteps(in.signature.pass32(in.plan.prefetchSteps)) {
+        lhsPrefetchSteps(in.signature.pass32(in.plan.lhs.prefetchSteps)),
+        rhsPrefetchSteps(in.signature.pass32(in.plan.rhs.prefetchSteps)) {
+    if (config.overlap)
+      copy.emplace(in, order);
     if (config.splitK == 0)
       staged.emplace(in.plan, epilogue, rows().rowOrder(), ring.bytes(), in.signature);
   }
@@ -48,18 +52,28 @@ public:
       rhs.prefetchMaps(b);
     });
     ring.initialize(b);
+    Val produces = equal(b.warp(), config.warps);
+    if (copy)
+      b.when(produces ^ 1, [&] {
+        if (dependent)
+          waitForPreviousKernel(b);
+        copy->copyOnePiece(b);
+      });
+    // A copy needs registers too.
+    int spareRegisters = copy ? 104 : 40;
     b.when(
         b.warp() < config.warps,
         [&] {
           if (movesRegisters)
-            growRegisters(b, 232);
+            growRegisters(b, (3 * kMovableRegisters - spareRegisters) / 2);
+          if (copy)
+            copy->leave(b);
           consume(b, shareOf(b));
         },
         [&] {
           if (movesRegisters)
-            shrinkRegisters(b, 40);
-          b.when(equal(b.warp(), config.warps),
-                 [&] { b.when(electOneLane(b), [&] { produce(b, shareOf(b)); }); });
+            shrinkRegisters(b, spareRegisters);
+          b.when(produces, [&] { runProducerWarp(b); }, [&] { runSpareWarp(b); });
         });
   }
 
@@ -79,6 +93,19 @@ private:
             b[allSteps] * (part + 1) / parts - firstStep};
   }
 
+  void runProducerWarp(KernelBuilder &b) const {
+    b.when(electOneLane(b), [&] { produce(b, shareOf(b)); });
+    if (copy)
+      copy->resetCounters(b);
+  }
+
+  void runSpareWarp(KernelBuilder &b) const {
+    if (!copy)
+      return;
+    copy->copyRest(b);
+    copy->leave(b);
+  }
+
   void produce(KernelBuilder &b, const Share &share) const {
     auto kOf = [&](Val step) { return (share.firstStep + step) * stepK; };
     auto startStage = [&](const Position &origin, Val step, Val position) {
@@ -90,8 +117,10 @@ private:
     if (dependent) {
       Position origin = order.origin(b, share.firstTile);
       b.loop(b.i32(0), started, 1, [&](Val step) { startStage(origin, step, step); });
-      b.loop(started, min(share.steps, b[prefetchSteps]), 1,
+      b.loop(started, min(share.steps, b[rhsPrefetchSteps]), 1,
              [&](Val step) { rhs.prefetch({origin.batch, origin.n, kOf(step)}); });
+      b.loop(b.i32(0), min(share.steps, b[lhsPrefetchSteps]), 1,
+             [&](Val step) { lhs.prefetch({origin.batch, origin.m, kOf(step)}); });
       waitForPreviousKernel(b);
     }
 
@@ -100,8 +129,12 @@ private:
     b.loop(share.firstTile, order.count(b), share.tileStride, [&](Val tile) {
       Position origin = order.origin(b, tile);
       Val first = done.get().front();
+      Val wave = tile / share.tileStride;
+      Val pieces = copy ? copy->piecesPerGroup(wave) : Val();
       b.loop(b.i32(0), share.steps, 1, [&](Val step) {
         Val position = first + step;
+        if (copy)
+          copy->await(wave, pieces, step);
         b.when(position >= started, [&] { startStage(origin, step, position); });
         lhs.load({origin.batch, origin.m, kOf(step)}, lhsTile(position), ring.filled(position));
       });
@@ -131,7 +164,7 @@ private:
         share.firstTile + turn * share.tileStride, tiles, share.tileStride * turns, [&](Val tile) {
           Val first = done.get().front();
           Position origin = order.origin(b, tile);
-          epilogue.prefetchInputs(origin.shifted(0, b.thread() * 16 % config.tileN));
+          epilogue.prefetchInputs(origin.shifted(0, b.thread() * 16 % config.tileN), Cache::L1);
           if (config.alternate)
             b.when(first > 0, [&] { syncThreads(turn + kTurnBarrier, 2 * kWarpgroupThreads); });
           product.start();
@@ -195,7 +228,9 @@ private:
   TileOrder order;
   Epilogue epilogue;
   Parameter allSteps;
-  Parameter prefetchSteps;
+  Parameter lhsPrefetchSteps;
+  Parameter rhsPrefetchSteps;
+  std::optional<OverlappedCopy> copy;
   std::optional<StagedStore> staged;
 };
 

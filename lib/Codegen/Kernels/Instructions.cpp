@@ -33,6 +33,7 @@ Val electOneLane(KernelBuilder &b) {
   return b.wrap(ElectSyncOp::create(b, b.getI1Type(), Value()));
 }
 
+void syncWarp(KernelBuilder &b) { SyncWarpOp::create(b, Value(b.i32(-1))); }
 void syncBlock(KernelBuilder &b) { Barrier0Op::create(b); }
 
 void syncThreads(Val id, int threads) {
@@ -80,9 +81,18 @@ Vals loadStreaming(Val address) {
                     SmallVector<Type>(4, b.getI32Type()), address);
 }
 
-void prefetchToL2(Val address) {
+Val loadOrZero(Val condition, Val address, int offset, Type type) {
   KernelBuilder &b = address.owner();
-  PrefetchOp::create(b, PrefetchCacheLevelAttr::get(b.getContext(), PrefetchCacheLevel::L2),
+  unsigned bits = type.getIntOrFloatBitWidth();
+  Type held = b.getIntegerType(std::max(bits, 16U));
+  std::string text = llvm::formatv("@$1 ld.global.b{0} $0, [$2+{1}];", std::max(bits, 8U), offset);
+  return b.assembly(text, held, {condition, address}, b.zero(held))[0].resized(bits).bitcast(type);
+}
+
+void prefetch(Val address, Cache cache) {
+  KernelBuilder &b = address.owner();
+  auto level = cache == Cache::L1 ? PrefetchCacheLevel::L1 : PrefetchCacheLevel::L2;
+  PrefetchOp::create(b, PrefetchCacheLevelAttr::get(b.getContext(), level),
                      CacheEvictionPriorityAttr(), b.pointer(address), Value(), false);
 }
 
@@ -95,6 +105,22 @@ void copyAsync(Val shared, Val global, Val validBytes) {
 void commitCopies(KernelBuilder &b) { CpAsyncCommitGroupOp::create(b); }
 void waitForCopies(KernelBuilder &b, int pendingGroups) {
   CpAsyncWaitGroupOp::create(b, pendingGroups);
+}
+
+// LLVM 22 compiles `atomicrmw` for NVPTX as if its ordering were relaxed. After an `add`, ptxas
+// would wait for the result at once, to share it among the lanes.
+Val addByFirstLane(Val address, Ordering ordering) {
+  KernelBuilder &b = address.owner();
+  std::string name = std::array{"relaxed", "release", "acq_rel"}[static_cast<size_t>(ordering)];
+  return b
+      .assembly("@$2 atom." + name + ".gpu.global.inc.u32 $0, [$1], 0xFFFFFFFF;", {b.getI32Type()},
+                {address, equal(b.lane(), 0)})
+      .front();
+}
+
+Val loadAcquiring(Val address) {
+  KernelBuilder &b = address.owner();
+  return b.assembly("ld.acquire.gpu.global.b32 $0, [$1];", {b.getI32Type()}, address).front();
 }
 
 Val pointerInBlock(Val address, Val rank) {
@@ -171,6 +197,10 @@ void prefetchBox(Val map, ArrayRef<Val> coordinates) {
 void fenceAsyncProxy(KernelBuilder &b) {
   FenceProxyOp::create(b, ProxyKind::async_shared,
                        SharedSpaceAttr::get(b.getContext(), SharedSpace::shared_cta));
+}
+
+void fenceAsyncProxyOnGlobal(KernelBuilder &b) {
+  FenceProxyOp::create(b, ProxyKind::async_global, SharedSpaceAttr());
 }
 
 void storeBox(Val map, ArrayRef<Val> coordinates, Val shared) {

@@ -12,13 +12,14 @@ void waitForPreviousKernel(KernelBuilder &b);
 
 // Threads.
 Val electOneLane(KernelBuilder &b);
+void syncWarp(KernelBuilder &b);
 void syncBlock(KernelBuilder &b);
 /// Named barriers: `id` is 1 to 15.
 void syncThreads(Val id, int threads);
 void arriveThreads(Val id, int threads);
 /// Also orders shared memory across the cluster. Threads that have exited count as arrived.
 void syncCluster(KernelBuilder &b);
-/// Orders nothing, and so does not wait for earlier stores.
+/// Orders only what `fenceBarrierInit` has fenced, and so does not wait for earlier stores.
 void meetCluster(KernelBuilder &b);
 void growRegisters(KernelBuilder &b, int count);
 void shrinkRegisters(KernelBuilder &b, int count);
@@ -30,11 +31,20 @@ Val roundToTf32(Val bits);
 // Global memory.
 /// 16 bytes that are read once: they pass by L1, and L2 fetches their neighbours.
 Vals loadStreaming(Val address);
-void prefetchToL2(Val address);
+/// From `offset` bytes past `address`, which is not touched unless `condition` holds.
+Val loadOrZero(Val condition, Val address, int offset, mlir::Type type);
+enum class Cache : uint8_t { L1, L2 };
+void prefetch(Val address, Cache cache);
 /// 16 bytes to shared memory, of which only `validBytes` are read; the rest are zeros.
 void copyAsync(Val shared, Val global, Val validBytes);
 void commitCopies(KernelBuilder &b);
 void waitForCopies(KernelBuilder &b, int pendingGroups);
+
+// Counters in global memory, for the whole device.
+enum class Ordering : uint8_t { Relaxed, Release, Both };
+/// Lane 0 adds 1, and only it gets the earlier value.
+Val addByFirstLane(Val address, Ordering ordering);
+Val loadAcquiring(Val address);
 
 // Shared memory.
 /// A pointer to `address` in the shared memory of the cluster's block `rank`.
@@ -57,6 +67,8 @@ void loadBox(Val map, llvm::ArrayRef<Val> coordinates, Val shared, Val barrier, 
 void prefetchBox(Val map, llvm::ArrayRef<Val> coordinates);
 /// Makes this thread's writes to shared memory visible to `storeBox`.
 void fenceAsyncProxy(KernelBuilder &b);
+/// Makes the writes to global memory that this thread has acquired visible to `loadBox`.
+void fenceAsyncProxyOnGlobal(KernelBuilder &b);
 void storeBox(Val map, llvm::ArrayRef<Val> coordinates, Val shared);
 void commitStores(KernelBuilder &b);
 /// Waits until all but `pendingGroups` have been read from shared memory.

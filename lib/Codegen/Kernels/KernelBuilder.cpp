@@ -72,6 +72,12 @@ Val select(Val condition, Val ifTrue, Operand ifFalse) {
   return binary<LLVM::SelectOp>(ifTrue, ifFalse, Value(condition));
 }
 
+Val fromFirstLane(Val word) {
+  KernelBuilder &b = word.owner();
+  return b.wrap(NVVM::ShflOp::create(b, word.type(), b.i32(-1), word, b.i32(0),
+                                     b.i32(kWarpThreads - 1), NVVM::ShflKind::idx, {}));
+}
+
 Val addFloats(Val left, Val right) { return binary<LLVM::FAddOp>(left, right); }
 
 Val multiplyAdd(Val left, Val right, Val addend) {
@@ -142,8 +148,7 @@ KernelBuilder::KernelBuilder(OpBuilder &module, StringRef name, const Signature 
     parameters.push_back(wrap(argument));
   threadIndex = wrap(NVVM::ThreadIdXOp::create(*this, getI32Type()));
   blockIndex = wrap(NVVM::BlockIdXOp::create(*this, getI32Type()));
-  warpIndex = wrap(NVVM::ShflOp::create(*this, getI32Type(), i32(-1), threadIndex / kWarpThreads,
-                                        i32(0), i32(kWarpThreads - 1), NVVM::ShflKind::idx, {}));
+  warpIndex = fromFirstLane(threadIndex / kWarpThreads);
   sharedBase =
       wrap(LLVM::PtrToIntOp::create(*this, getI32Type(), LLVM::AddressOfOp::create(*this, memory)));
 }

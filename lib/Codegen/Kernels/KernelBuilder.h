@@ -68,6 +68,9 @@ Val min(Val left, Operand right);
 Val max(Val left, Operand right);
 Val select(Val condition, Val ifTrue, Operand ifFalse);
 
+/// Known to the assembler to be the same across the warp.
+Val fromFirstLane(Val word);
+
 Val addFloats(Val left, Val right);
 Val multiplyAdd(Val left, Val right, Val addend);
 
@@ -107,7 +110,6 @@ public:
 
   Val thread() { return threadIndex; }
   Val lane() { return threadIndex % kWarpThreads; }
-  /// Known to the assembler to be the same across the warp.
   Val warp() { return warpIndex; }
   Val block() { return blockIndex; }
   Val blocks();

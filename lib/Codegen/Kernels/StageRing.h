@@ -24,7 +24,7 @@ public:
       initBarrier(emptied(b.thread()), readers * sharers);
       fenceBarrierInit(b);
     });
-    sharers > 1 ? syncCluster(b) : syncBlock(b);
+    sharers > 1 ? meetCluster(b) : syncBlock(b);
   }
 
   Val address(Val position) const {

@@ -1,10 +1,16 @@
 #include "StagedStore.h"
 
 #include "Instructions.h"
+#include "LineStore.h"
 #include "TmaOperand.h"
 #include "Words.h"
 
+#include <bit>
+
 namespace ah {
+
+/// The epilogue's inputs for more columns than this would not fit beside the sums.
+static constexpr int kColumnsTogether = 64;
 
 static Val isLeader(KernelBuilder &b) { return equal(b.thread() % kWarpgroupThreads, 0); }
 
@@ -23,26 +29,80 @@ StagedStore::StagedStore(const KernelPlan &plan, const Epilogue &epilogue, RowOr
 
 void StagedStore::store(const Position &origin, llvm::ArrayRef<Val> sums,
                         const Variables &patches) const {
-  KernelBuilder &b = origin.m.owner();
   int allColumns = 2 * static_cast<int>(sums.size());
-  for (int column = 0; column < allColumns; column += staging.columns) {
-    int columns = std::min(staging.columns, allColumns - column);
-    Position corner = swapped ? origin.shifted(column, 0) : origin.shifted(0, column);
-    Vals elements = applyEpilogue(corner, sums.slice(column / 2, columns / 2));
+  Vals elements;
+  for (int next = 0; next < allColumns; next += staging.columns) {
+    int end = std::min(next + staging.columns, allColumns);
+    auto cornerAt = [&](int column) {
+      return swapped ? origin.shifted(column, 0) : origin.shifted(0, column);
+    };
+    for (int column = next; column < end; column += kColumnsTogether) {
+      int columns = std::min(kColumnsTogether, end - column);
+      elements.append(applyEpilogue(cornerAt(column), sums.slice(column / 2, columns / 2)));
+      syncWarp(origin.m.owner());
+    }
+    // TMA's box has one size, so a short last patch repeats some of the one before.
+    int first = staging.byTma ? end - staging.columns : next;
+    llvm::ArrayRef<Val> patch = llvm::ArrayRef(elements).drop_front(first / 2);
+    staging.byTma || swapped ? storeByWarpgroup(cornerAt(first), patch, patches)
+                             : storeByWarp(cornerAt(first), patch);
+  }
+}
 
-    Val count = patches.get().front();
-    patches.set(count + 1);
-    Val slot = b.shared() + offset +
-               (b.warp() / 4 * staging.slots + count % staging.slots) * staging.patch.bytes();
-    // Only the leader has stores to wait for, but a branch here makes ptxas serialise the `wgmma`.
-    if (staging.byTma)
-      waitForStoreSources(b, staging.slots - 1);
-    syncWarpgroup(b);
-    stage(slot, elements);
-    if (staging.byTma)
-      fenceAsyncProxy(b);
-    syncWarpgroup(b);
-    staging.byTma ? sendByTma(slot, corner) : sendByThreads(slot, corner, columns);
+void StagedStore::storeByWarpgroup(const Position &origin, llvm::ArrayRef<Val> elements,
+                                   const Variables &patches) const {
+  KernelBuilder &b = origin.m.owner();
+  Val count = patches.get().front();
+  patches.set(count + 1);
+  Val slot = b.shared() + offset +
+             (b.warp() / 4 * staging.slots + count % staging.slots) * staging.patch.bytes();
+  // Only the leader has stores to wait for, but a branch here makes ptxas serialise the `wgmma`.
+  if (staging.byTma)
+    waitForStoreSources(b, staging.slots - 1);
+  syncWarpgroup(b);
+  stage(slot, elements);
+  if (staging.byTma)
+    fenceAsyncProxy(b);
+  syncWarpgroup(b);
+  if (staging.byTma)
+    return sendByTma(slot, origin);
+  storeLines({b.thread() % kWarpgroupThreads, kWarpgroupThreads, 2 * static_cast<int>(elements.size()),
+              staging.patch.boxes * kLineBytes, kWarpgroupRows,
+              [&](Val line, Val byte) { return TileCursor(staging.patch, line, byte).at(slot, 0, 0); },
+              [](Val line) { return line; }},
+             epilogue.result(), alignedLines, origin);
+}
+
+// A warp stores eight of its rows at a time. Lines are then as long as they can be, and only their
+// ends need narrow stores.
+void StagedStore::storeByWarp(const Position &origin, llvm::ArrayRef<Val> elements) const {
+  KernelBuilder &b = origin.m.owner();
+  int bytes = epilogue.result().elementBytes();
+  int pitch = staging.patch.lineBytes;
+  int blocks = static_cast<int>(elements.size()) / 4;
+  auto address = [&](Val line, Val byte) {
+    return b.shared() + offset + (b.warp() * 8 + line) * pitch + byte;
+  };
+  std::array<Vals, 2> halves;
+  for (size_t pair = 0; pair < elements.size() / 2; ++pair)
+    halves[pair % 2].append(packWords(elements.slice(2 * pair, 2)));
+
+  for (int half : {0, 1}) {
+    llvm::ArrayRef<Val> words = halves[half];
+    syncWarp(b);
+    for (int block = 0, together = 1; block < blocks; block += together) {
+      if (bytes == 4) {
+        b.store(address(b.lane() / 4, b.lane() % 4 * 8 + block * 32), words.slice(2L * block, 2));
+        continue;
+      }
+      together = std::min(static_cast<int>(std::bit_floor<unsigned>(blocks - block)), 4);
+      storeMatrices(address(b.lane() % 8, (b.lane() / 8 + block) * kChunkBytes),
+                    words.slice(block, together), /*transposed=*/false);
+    }
+    syncWarp(b);
+    storeLines({b.lane(), kWarpThreads, 8, pitch - kChunkBytes, 8 * blocks, address,
+                [&](Val line) { return rowOf(order, b.warp() % 4, line, half); }},
+               epilogue.result(), alignedLines, origin);
   }
 }
 
@@ -53,32 +113,26 @@ void StagedStore::finish(KernelBuilder &b) const {
 
 Vals StagedStore::applyEpilogue(const Position &origin, llvm::ArrayRef<Val> sums) const {
   KernelBuilder &b = origin.m.owner();
-  std::array<Position, 2> firsts;
-  for (int half : {0, 1}) {
-    Val row = rowOf(order, b.warp() % 4, b.lane() / 4, half);
-    Val column = b.lane() % 4 * 2;
-    firsts[half] = swapped ? origin.shifted(column, row) : origin.shifted(row, column);
+  Val row = rowOf(order, b.warp() % 4, b.lane() / 4, 0);
+  Val column = b.lane() % 4 * 2;
+  llvm::SmallVector<Epilogue::Sum> placed;
+  for (int index = 0; index < std::ssize(sums); ++index) {
+    int down = index / 2 % 2 * (order == RowOrder::Natural ? 8 : 1);
+    int right = index / 4 * 8 + index % 2;
+    placed.push_back({swapped ? right : down, swapped ? down : right, sums[index]});
   }
-  Vals elements;
-  for (auto [index, sum] : llvm::enumerate(sums)) {
-    const Position &first = firsts[index / 2 % 2];
-    size_t column = index / 4 * 8 + index % 2;
-    elements.push_back(
-        epilogue.apply(swapped ? first.shifted(column, 0) : first.shifted(0, column), sum));
-  }
-  return elements;
+  return epilogue.apply(swapped ? origin.shifted(column, row) : origin.shifted(row, column), placed);
 }
 
-// A patch lies as the result does. Unless it is swapped, its lines keep the natural order of rows,
-// whatever they stand for.
+// A patch lies as the result does.
 void StagedStore::stage(Val slot, llvm::ArrayRef<Val> elements) const {
   KernelBuilder &b = slot.owner();
   int bytes = epilogue.result().elementBytes();
-  if (bytes == 2 && (!swapped || order == RowOrder::Natural)) {
+  if (bytes == 2 && order == RowOrder::Natural) {
     stageMatrices(slot, elements);
     return;
   }
-  Val row = rowOf(swapped ? order : RowOrder::Natural, b.warp() % 4, b.lane() / 4, 0);
+  Val row = rowOf(order, b.warp() % 4, b.lane() / 4, 0);
   Val column = b.lane() % 4 * 2;
   TileCursor cursor(staging.patch, swapped ? column : row, (swapped ? row : column) * bytes);
   for (int j = 0; j < std::ssize(elements) / 4; ++j) {
@@ -119,48 +173,6 @@ void StagedStore::sendByTma(Val slot, const Position &origin) const {
                slot + box * staging.patch.boxBytes());
     commitStores(b);
   });
-}
-
-// A line is stored as the aligned chunks inside it, and single elements before and after them.
-void StagedStore::sendByThreads(Val slot, const Position &origin, int columns) const {
-  KernelBuilder &b = slot.owner();
-  const GlobalMatrix &result = epilogue.result();
-  int bytes = result.elementBytes();
-  int lineChunks = staging.patch.boxes * kLineBytes / kChunkBytes;
-  Val thread = b.thread() % kWarpgroupThreads;
-  Val chunk = thread % lineChunks;
-  Val length = max(min(b[result.inner] - origin.n, swapped ? kWarpgroupRows : columns), 0) * bytes;
-
-  b.loop(thread / lineChunks, swapped ? columns : kWarpgroupRows, kWarpgroupThreads / lineChunks,
-         [&](Val line) {
-           auto staged = [&](Val byte) {
-             return TileCursor(staging.patch, line, byte).at(slot, 0, 0);
-           };
-           Val m = origin.m + (swapped ? line : rowOf(order, line / 16, line % 8, line / 8 % 2));
-           Val start = result.address(origin.batch, m, origin.n);
-           Val end = select(m < b[result.outer], length, 0);
-           Val head = alignedLines ? b.i32(0) : (b.i32(0) - start.resized(32)) % kChunkBytes;
-
-           Val own = chunk * kChunkBytes;
-           Vals words = b.load(staged(own), b.getI32Type(), 4);
-           if (!alignedLines) {
-             Val next = (chunk + 1) % lineChunks * kChunkBytes;
-             words = realign(words, b.load(staged(next), b.getI32Type(), 4), head);
-           }
-           b.when(head + own + kChunkBytes <= end, [&] { b.store(start + head + own, words); });
-
-           // A line has a thread for each element that either end can have.
-           Val edge = chunk * bytes;
-           Val tail = head + max(end - head, 0) / kChunkBytes * kChunkBytes;
-           auto storeElement = [&](Val byte, Val limit) {
-             b.when(byte < limit, [&] {
-               b.store(start + byte, b.load(staged(byte), b.getIntegerType(8 * bytes)));
-             });
-           };
-           if (!alignedLines)
-             storeElement(edge, min(head, end));
-           storeElement(tail + edge, end);
-         });
 }
 
 } // namespace ah

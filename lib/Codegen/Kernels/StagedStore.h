@@ -21,10 +21,13 @@ public:
 
 private:
   Vals applyEpilogue(const Position &origin, llvm::ArrayRef<Val> sums) const;
+  void storeByWarpgroup(const Position &origin, llvm::ArrayRef<Val> elements,
+                        const Variables &patches) const;
+  void storeByWarp(const Position &origin, llvm::ArrayRef<Val> elements) const;
   void stage(Val slot, llvm::ArrayRef<Val> elements) const;
   void stageMatrices(Val slot, llvm::ArrayRef<Val> elements) const;
   void sendByTma(Val slot, const Position &origin) const;
-  void sendByThreads(Val slot, const Position &origin, int columns) const;
+  
 
   Epilogue epilogue;
   RowOrder order;

@@ -38,7 +38,7 @@ public:
   void prefetch(Val step) const {
     for (int line = 0; line < options.lines; ++line)
       for (int chunk = 0; chunk < chunks; ++chunk)
-        prefetchToL2(chunkAddress(line, chunk, step));
+        ah::prefetch(chunkAddress(line, chunk, step), Cache::L2);
   }
 
   void load(int stage, Val step) const {
@@ -132,7 +132,7 @@ public:
       }
     };
 
-    epilogue.prefetchInputs(origin.shifted(0, b.thread() % config.tileN));
+    epilogue.prefetchInputs(origin.shifted(0, b.thread() % config.tileN), Cache::L2);
     if (dependent) {
       letNextKernelStart(b);
       forEachStage(b.warp(), [&](int stage, Val step) {

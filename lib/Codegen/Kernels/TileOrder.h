@@ -30,17 +30,39 @@ public:
   /// index, and tiles one below the other.
   Position origin(KernelBuilder &b, Val index) const {
     Val matrixTiles = b[rows] * b[columns];
-    Val bandTiles = b[band] * b[columns];
-    Val inMatrix = index % matrixTiles;
-    Val inBand = inMatrix % bandTiles;
-    Val top = inMatrix / bandTiles * b[band];
-    Val height = min(b[band], b[rows] - top);
-    Val row = ((top + inBand % height) * sharers + b.block() % sharers) * tileRows;
-    Val column = inBand / height * tileColumns;
-    return {index / matrixTiles, swapped ? column : row, swapped ? row : column};
+    Place place = placeOf(index % matrixTiles);
+    Val row = ((place.top + place.inBand % place.height) * sharers + b.block() % sharers) * tileRows;
+    return oriented(index / matrixTiles, row, place.inBand / place.height * tileColumns);
+  }
+
+  /// The end of the rectangle that the first matrix's tiles up to `index` lie in.
+  Position farCorner(Val index) const {
+    KernelBuilder &b = index.owner();
+    Place place = placeOf(index);
+    return oriented(
+        b.i32(0), (place.top + min(place.inBand + 1, place.height)) * (sharers * tileRows),
+        select(place.top > 0, b[columns], place.inBand / place.height + 1) * tileColumns);
   }
 
 private:
+  /// A tile's band, in rows of tiles, and its number there.
+  struct Place {
+    Val top;
+    Val height;
+    Val inBand;
+  };
+
+  Place placeOf(Val inMatrix) const {
+    KernelBuilder &b = inMatrix.owner();
+    Val bandTiles = b[band] * b[columns];
+    Val top = inMatrix / bandTiles * b[band];
+    return {top, min(b[band], b[rows] - top), inMatrix % bandTiles};
+  }
+
+  Position oriented(Val batch, Val row, Val column) const {
+    return {batch, swapped ? column : row, swapped ? row : column};
+  }
+
   bool swapped;
   int tileRows;
   int tileColumns;

@@ -28,10 +28,10 @@ static TensorMap residueMap(const OperandPlan &operand, int buffer, int residueC
   int64_t start = residueClass * layout.pitch;
   int64_t shift = start % kResidueClasses;
   return {
-      {buffer, (start - shift) * bytes},
+      {buffer, getenv("AH_AL") ? (start * bytes) & -128 : (start - shift) * bytes},
       bytes,
       {layout.inner + shift, ceilDiv(layout.outer - residueClass, kResidueClasses), layout.count},
-      {kResidueClasses * layout.pitch * bytes, matrixStrideBytes(layout)},
+      {(kResidueClasses * layout.pitch * bytes) & (getenv("AH_AL") ? -128 : -1), matrixStrideBytes(layout)},
       {operand.tile.lineBytes / bytes, operand.tile.lines, 1}};
 }
 
@@ -68,7 +68,7 @@ void TmaOperand::forEachBox(const Tile &tile,
   for (int box = 0; box < format.tile.boxes; ++box) {
     Val offset = ownLine * kLineBytes + box * format.tile.boxBytes();
     if (format.tile.byResidue())
-      visit(nthTensorMap(b[maps], box), {inner, outer / kResidueClasses, matrix}, offset);
+      visit(nthTensorMap(b[maps], getenv("AH_ONE") ? 0 : box), {inner, outer / kResidueClasses, matrix}, offset);
     else
       visit(b[maps], {inner + box * kLineBytes / bytesOf(format.type), outer + ownLine, matrix},
             offset);
