@@ -20,11 +20,12 @@ struct HopperTile {
 
 /// Each is tried with and without a cluster. Many widths let one of them fill the last wave.
 constexpr auto kPersistentTiles = std::to_array<HopperTile>({
-    {128, 256, 8}, {128, 240, 8}, {128, 224, 8}, {128, 208, 8}, {128, 192, 8}, {128, 176, 8},
-    {128, 160, 8}, {128, 144, 8}, {128, 128, 8}, {128, 96, 8},  {128, 64, 8},  {256, 160, 8},
-    {256, 128, 8}, {256, 96, 8},  {64, 192, 4},  {64, 128, 4},  {64, 96, 4},   {64, 64, 4},
-    {64, 32, 4},   {128, 192, 8, true}, {128, 160, 8, true}, {128, 128, 8, true},
-    {64, 256, 8, true}, {64, 128, 8, true},
+    {128, 256, 8},       {128, 240, 8},       {128, 224, 8},      {128, 208, 8},
+    {128, 192, 8},       {128, 176, 8},       {128, 160, 8},      {128, 144, 8},
+    {128, 128, 8},       {128, 96, 8},        {128, 64, 8},       {256, 160, 8},
+    {256, 128, 8},       {256, 96, 8},        {64, 192, 4},       {64, 128, 4},
+    {64, 96, 4},         {64, 64, 4},         {64, 32, 4},        {128, 192, 8, true},
+    {128, 160, 8, true}, {128, 128, 8, true}, {64, 256, 8, true}, {64, 128, 8, true},
 });
 
 constexpr std::array<HopperTile, 4> kSplitTiles = {
@@ -244,12 +245,11 @@ std::vector<KernelConfig> candidates(const Problem &problem, const Target &targe
                                      bool allowExtern) {
   std::vector<KernelConfig> found;
   if (target.isCpu()) {
- found = {{Family::Loops, 8, 8, 64}, {Family::Loops, 4, 32, 256}, {Family::Loops, 32, 32, 32}};
-}
-  else {
- Enumerator(problem, target, found).addGpuKernels();
- found = shortlist(found, problem, target);
-}
+    found = {{Family::Loops, 8, 8, 64}, {Family::Loops, 4, 32, 256}, {Family::Loops, 32, 32, 32}};
+  } else {
+    Enumerator(problem, target, found).addGpuKernels();
+    found = shortlist(found, problem, target);
+  }
   if (allowExtern)
     found.insert(found.begin(), KernelConfig{});
   return found;

@@ -49,11 +49,13 @@ Estimate estimateLibrary(const Problem &problem, const KernelConfig &config, con
               (aligned(lhsLayout(problem)) && aligned(rhsLayout(problem)) &&
                aligned(resultLayout(problem)));
   Estimate cost;
-  cost.memoryMicroseconds = ((real(problem.batch) * real(problem.m) * real(problem.k) + weights) * wide +
-                             results * bytesOf(problem.result.type)) /
-                            memoryRate(target) * (fast ? 1 : kUnalignedMemorySlowdown);
+  cost.memoryMicroseconds =
+      ((real(problem.batch) * real(problem.m) * real(problem.k) + weights) * wide +
+       results * bytesOf(problem.result.type)) /
+      memoryRate(target) * (fast ? 1 : kUnalignedMemorySlowdown);
   cost.computeMicroseconds = peakTime(weights * real(problem.m), problem, target) /
-                             target.multiprocessors * (fast ? kLibrarySlowdown : kUnalignedSlowdown);
+                             target.multiprocessors *
+                             (fast ? kLibrarySlowdown : kUnalignedSlowdown);
   cost.microseconds = kLibraryStart + together({cost.memoryMicroseconds, cost.computeMicroseconds});
   if (problem.isMixed() && config.family == Family::Extern)
     cost.microseconds += pass(weights * (1 + wide));
@@ -122,18 +124,22 @@ private:
     double rounds = std::ceil(cost.steps / (config.warps * config.stages));
     double latency = std::ceil(cost.waves) * (kStreamBlock + rounds * kStreamRound);
     return kStreamStart + turns * area * config.warps * kStreamSum +
-           together({cost.memoryMicroseconds, cost.l2Microseconds, cost.computeMicroseconds, latency});
+           together(
+               {cost.memoryMicroseconds, cost.l2Microseconds, cost.computeMicroseconds, latency});
   }
 
   /// The bytes that a block asks L2 for in one step. A line that straddles two costs more.
   double requestedBytes() const {
-    constexpr double kResidueWeight = 2;
+    constexpr double kAlongKWeight = 0.7;
+    constexpr double kAcrossKWeight = 2;
     constexpr double kStraddleWeight = 0.2;
     constexpr double kSharedWeight = 0.6;
     auto weight = [&](const OperandPlan &operand) {
       bool straddles = operand.layout.pitch * operand.layout.elementBytes() % kLineBytes != 0;
       bool shared = config.cluster != 0 && &operand == &plan.columnOperand();
-      return (operand.tile.byResidue() ? 1 + kResidueWeight : straddles ? 1 + kStraddleWeight : 1) *
+      return (operand.tile.byResidue ? 1 + (operand.layout.kMajor ? kAlongKWeight : kAcrossKWeight)
+              : straddles            ? 1 + kStraddleWeight
+                                     : 1) *
              (shared ? kSharedWeight : 1);
     };
     return lhsStep * weight(plan.lhs) + rhsStep * weight(plan.rhs);
@@ -167,7 +173,8 @@ private:
     if (config.splitK != 0)
       return area * sizeof(float) / kReduceRate + (split > 1 ? kReduceStart : 0);
     return kTileChange + area * plan.problem.epilogueInputs * kEpilogueTime +
-           area * plan.result.elementBytes() / (plan.staging.byTma ? kTmaStoreRate : kThreadStoreRate);
+           area * plan.result.elementBytes() /
+               (plan.staging.byTma ? kTmaStoreRate : kThreadStoreRate);
   }
 
   double hopper() {
@@ -202,8 +209,9 @@ private:
                       : target.isHopper()           ? kWarpMultiplySlowdown
                                                     : kExactSlowdown;
     double sumsPerThread = area / plan.launch.threads;
-    cost.computeMicroseconds = allSteps() * (peakStep() * slowdown * (1 + kRingThinTile / sumsPerThread) +
-                                             plan.stageBytes() * kRingLoadTime);
+    cost.computeMicroseconds =
+        allSteps() * (peakStep() * slowdown * (1 + kRingThinTile / sumsPerThread) +
+                      plan.stageBytes() * kRingLoadTime);
     cost.l2Microseconds = allSteps() * plan.stageBytes() / kL2Rate;
     return kRingStart + std::ceil(cost.waves) * area * plan.result.elementBytes() / kRingStoreRate +
            together({cost.memoryMicroseconds, cost.l2Microseconds, cost.computeMicroseconds});

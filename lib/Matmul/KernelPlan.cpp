@@ -16,6 +16,8 @@ constexpr int64_t kMaxDimension = (int64_t{1} << 31) - (1 << 16);
 // What the driver keeps of a multiprocessor's shared memory for each block.
 constexpr int kReservedSharedBytes = 1024;
 constexpr int kMaxStages = 16;
+// Eight lines of f32 then span less than 2^31 bytes.
+constexpr int64_t kMostOverlappedPitch = 1 << 25;
 
 int knob(const char *n) { return getenv(n) ? atoi(getenv(n)) : 0; }
 bool oneOf(int value, std::initializer_list<int> allowed) {
@@ -31,7 +33,8 @@ SharedTile swizzledTile(const Layout &layout, int extent, int stepK) {
 SharedTile residueTile(const Layout &layout, int extent, int stepK) {
   int inner = layout.kMajor ? stepK : extent;
   int outer = layout.kMajor ? extent : stepK;
-  return {kResidueClasses, outer / kResidueClasses, inner * layout.elementBytes() + kChunkBytes};
+  return {kResidueClasses, outer / kResidueClasses,
+          inner * layout.elementBytes() + (layout.kMajor ? 0 : kChunkBytes), /*byResidue=*/true};
 }
 
 int partialSumBytes(const KernelConfig &config) {
@@ -57,8 +60,9 @@ public:
     if (config.tileK != 0 || config.stages < 1 || config.stages > kMaxStages)
       return "needs 1 to 16 stages, and derives its k tile";
     if (config.family != Family::Hopper &&
-        (config.splitK != 0 || config.cluster != 0 || config.alternate || throughRegisters() || config.overlap))
- return "only hopper kernels take split, cluster, alt, regA, regB and overlap";
+        (config.splitK != 0 || config.cluster != 0 || config.alternate || throughRegisters() ||
+         config.overlap))
+      return "only hopper kernels take split, cluster, alt, regA, regB and overlap";
     if (Objection objection = planFamily())
       return objection;
     if (plan.tiles.count() * std::max(config.splitK, 1) > kMaxDimension)
@@ -142,7 +146,7 @@ private:
     plan.tiles.band = 1;
     int lines = (config.tileM + config.tileN) / 8;
     int stage = config.tileM + config.tileN / 2 * plan.rhs.layout.elementBytes();
-    int registers = config.tileM * config.tileN / kWarpThreads + 20 +
+    int registers = config.tileM * config.tileN / kWarpThreads + 32 +
                     (config.stages * stage + 3 * lines) * (plan.realigns() ? 2 : 1);
     return planResources(config.warps * kWarpThreads, registers,
                          config.warps * partialSumBytes(config));
@@ -174,7 +178,7 @@ private:
       return "needs f32 operands";
     if (config.tileN > 128 || config.tileM * config.tileN < config.warps * kWarpThreads * 32)
       return "needs at most 128 columns, and 32 or more sums for each thread";
-    return planCopiedRing(64);
+    return planCopiedRing(80);
   }
 
   Objection planHopperOperand(OperandPlan &operand, int extent, bool inRegisters) const {
@@ -218,6 +222,15 @@ private:
     return std::nullopt;
   }
 
+  /// What sums and fragments may take beside a copy or an epilogue's inputs, without spills.
+  int mostHeldRegisters() const {
+    if (config.overlap)
+      return 128;
+    if (problem.epilogueInputs == 0 || config.splitK != 0)
+      return 192;
+    return config.registerLhs ? 176 : config.registerRhs ? 160 : 128;
+  }
+
   Objection planHopper() {
     plan.swapped = config.registerRhs;
     int consumers = std::max(config.warps / 4, 1);
@@ -233,19 +246,22 @@ private:
       return "k is too short to split this often";
     int cluster = std::max(config.cluster, 1);
     planTiles(plan.tileRows() * cluster);
-    for (OperandPlan *operand : {&plan.lhs, &plan.rhs})
-      operand->prefetchSteps = operand->source ? 0 : config.stages;
-    if (knob("AH_LP")) plan.lhs.prefetchSteps = 0;
+    // Where many blocks share a tile, their requests cost more than the early start gains.
+    if (!plan.rhs.source && problem.m <= config.tileM)
+      plan.prefetchSteps = knob("AH_PF") ? knob("AH_PF") - 1 : config.stages;
 
     int fragments = !throughRegisters() ? 0 : isInteger(plan.rhs.layout.type) ? 32 : 16;
     int held = consumerRows / kWarpgroupRows * (plan.tileColumns() / 2 + fragments);
-    if (held > 192 - (config.overlap ? 64 : 0) - (problem.epilogueInputs > 0 && config.splitK == 0 && !throughRegisters() ? 48 : 0))
+    // The offsets in a tile that is realigned along k.
+    held += plan.rowOperand().tile.byResidue && plan.rowOperand().layout.kMajor ? 32 : 0;
+    if (held > mostHeldRegisters())
       return "needs more registers than a thread can have";
     plan.movesRegisters = consumers == 2 && held > 64;
     int threads = consumers * kWarpgroupThreads +
                   (plan.movesRegisters || config.overlap ? kWarpgroupThreads : kWarpThreads);
-    int registers = plan.movesRegisters ? kMovableRegisters
-                                        : std::min(held + (held > 64 || config.overlap ? 72 : 48), 255);
+    int registers = plan.movesRegisters
+                        ? kMovableRegisters
+                        : std::min(held + (held > 64 || config.overlap ? 72 : 48), 255);
     int ringBytes = config.stages * plan.stageBytes();
 
     if (config.splitK != 0) {
@@ -266,8 +282,10 @@ private:
     plan.launch.grid[0] =
         cluster *
         std::min<int64_t>(plan.tiles.count(), target.multiprocessors * plan.occupancy / cluster);
-    if (config.overlap && plan.waves() * plan.spans() + kOwnCounters > Counters::kCount)
-      return "the product is too large for overlap's counters";
+    if (config.overlap &&
+        (plan.waves() * plan.spans() + kOwnCounters > Counters::kCount ||
+         std::max(plan.lhs.given().pitch, plan.rhs.given().pitch) > kMostOverlappedPitch))
+      return "the product is too large for overlap";
     return std::nullopt;
   }
 
@@ -279,7 +297,7 @@ private:
       columns = std::min(columns, plan.tileColumns());
     // A realigned lhs leaves its rows interleaved, which only threads can undo.
     bool byTma = plan.result.isAligned() && problem.n * bytes % kChunkBytes == 0 &&
-                 plan.tileColumns() >= columns && !plan.lhs.tile.byResidue();
+                 plan.tileColumns() >= columns && !plan.lhs.tile.byResidue;
     int slots = byTma ? std::min(room / kStagingSlotBytes, 4) : 1;
     if (plan.swapped) {
       plan.staging = {columns, {kWarpgroupRows * bytes / kLineBytes, columns}, slots, byTma};

@@ -41,12 +41,11 @@ public:
     const Rotation &rotation = *(rotations[index] = prepare(variant));
     for (size_t i : operands.outputs())
       operands.buffer(i).poison();
-    ColdTimer oneCall(session, variant.body, rotation, 1);
-    double time = oneCall.microseconds();
+    double time = timeFirstCall(session, variant.body, rotation);
     checkResults();
-    // The first call may have loaded code. One that was quick in spite of that cannot have.
+    // A first call that was quick cannot have been held up.
     if (time > kHopelessFactor * quickest || quickest == INFINITY)
-      time = std::min(time, oneCall.microseconds());
+      time = std::min(time, ColdTimer(session, variant.body, rotation, 1).microseconds());
     quickest = std::min(quickest, time);
     return time;
   }

@@ -14,7 +14,8 @@ constexpr int64_t kMostSets = 64;
 constexpr int kReplays = 9;
 /// Replays that take longer than this are steady enough to need only three, without lead-in.
 constexpr double kLongReplayMicroseconds = 50e3;
-/// A GPU slows down under sustained load. After a rest, a figure does not depend on what ran before.
+/// A GPU slows down under sustained load. After a rest, a figure does not depend on what ran
+/// before.
 constexpr double kRestInReplays = 50;
 constexpr double kLongestRestMicroseconds = 250e3;
 
@@ -86,7 +87,7 @@ static std::vector<double> repeat(const Machine &machine, int repetitions,
 static std::function<void()> replayOf(const Machine &machine, const Function &function,
                                       const Rotation &rotation, int count) {
   auto calls = [&function, &rotation, count] { rotation.enqueue(function, count); };
-  if (!machine.isGpu() || count == 1)
+  if (!machine.isGpu())
     return calls;
   return [graph = std::make_shared<runtime::Graph>(calls)] { graph->launch(); };
 }
@@ -107,12 +108,18 @@ double benchmark(const Machine &machine, const Function &function, const Rotatio
   return times[times.size() / 2] / rotation.size();
 }
 
+static double timeCold(Session &session, const std::function<void()> &work) {
+  return repeat(session.machine, 1, [&] { session.tools.flushCache(); }, work).front();
+}
+
+double timeFirstCall(Session &session, const Function &function, const Rotation &rotation) {
+  return timeCold(session, [&] { rotation.enqueue(function, 1); });
+}
+
 ColdTimer::ColdTimer(Session &session, const Function &function, const Rotation &rotation,
                      int count)
     : session(session), count(count), calls(replayOf(session.machine, function, rotation, count)) {}
 
-double ColdTimer::microseconds() const {
-  return repeat(session.machine, 1, [&] { session.tools.flushCache(); }, calls).front() / count;
-}
+double ColdTimer::microseconds() const { return timeCold(session, calls) / count; }
 
 } // namespace ah::runner

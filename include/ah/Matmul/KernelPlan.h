@@ -32,15 +32,15 @@ constexpr int kSpanBytes = 512;
 /// The counters that it needs beside one for each wave and span.
 constexpr int kOwnCounters = 2;
 
-/// A tile in shared memory: boxes side by side, each of `lines` lines.
+/// A tile in shared memory: boxes side by side, each of `lines` lines. Lines of 128 bytes are
+/// swizzled.
 struct SharedTile {
   int boxes = 0;
   int lines = 0;
   int lineBytes = kLineBytes;
+  /// The tile of an unaligned operand has one box for each residue class.
+  bool byResidue = false;
 
-  /// Ordinary tiles have swizzled 128-byte lines. The tile of an unaligned operand has one plain
-  /// box for each residue class, and lines that are one chunk longer than their data.
-  bool byResidue() const { return lineBytes != kLineBytes; }
   int boxBytes() const { return lines * lineBytes; }
   int bytes() const { return boxes * boxBytes(); }
 };
@@ -51,8 +51,8 @@ struct OperandPlan {
   /// As the caller has it, if it is copied first.
   std::optional<Layout> source;
   SharedTile tile;
-  /// Steps that a block fetches into L2 while the previous kernel ends.
-  int prefetchSteps = 0;
+
+  const Layout &given() const { return source ? *source : layout; }
 };
 
 /// The result's tiles, in the kernel's own orientation. They are visited in bands of `band` rows,
@@ -93,6 +93,8 @@ struct KernelPlan {
   LaunchShape launch;
   /// Blocks that fit on one multiprocessor.
   int occupancy = 1;
+  /// Steps of the right operand that a block fetches into L2 while the previous kernel ends.
+  int prefetchSteps = 0;
   /// The producer warpgroup gives its registers to the consumers.
   bool movesRegisters = false;
 

@@ -24,7 +24,10 @@ private:
 /// turn. `function` has run before.
 double benchmark(const Machine &machine, const Function &function, const Rotation &rotation);
 
-/// Times `count` calls from a cold cache, as often as it is asked.
+/// Microseconds of one call from a cold cache. They may include the host's time, and loading code.
+double timeFirstCall(Session &session, const Function &function, const Rotation &rotation);
+
+/// Times a graph of `count` calls from a cold cache, as often as it is asked.
 class ColdTimer {
 public:
   ColdTimer(Session &session, const Function &function, const Rotation &rotation, int count);

@@ -53,7 +53,7 @@ public:
         .Default(Value());
   }
 
-/// 1 + tanh(x), the gate of a GELU, which needs no second formula near zero.
+  /// 1 + tanh(x), the gate of a GELU, which needs no second formula near zero.
   Value onePlusTanh(Value x) {
     Value decay = instruction("ex2.approx.ftz", mul(x, number(-2 * std::numbers::log2e)));
     return instruction("rcp.approx.ftz.f", fma(decay, number(0.5), number(0.5)));

@@ -1,5 +1,4 @@
 #include "RuntimeCalls.h"
-#include "ah/Runtime/Calls.h"
 #include "../Buffers/BlasLayout.h"
 #include "ah/Codegen/GemmKernels.h"
 #include "ah/Runtime/Calls.h"

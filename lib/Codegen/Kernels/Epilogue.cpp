@@ -102,7 +102,8 @@ Vals Epilogue::loadInput(const Input &input, const Position &at, ArrayRef<Sum> s
 
 Vals Epilogue::apply(const Position &at, ArrayRef<Sum> sums) const {
   KernelBuilder &b = at.m.owner();
-  auto loaded = llvm::map_to_vector(inputs, [&](const Input &input) { return loadInput(input, at, sums); });
+  auto loaded =
+      llvm::map_to_vector(inputs, [&](const Input &input) { return loadInput(input, at, sums); });
   Vals elements;
   for (auto [index, sum] : llvm::enumerate(sums)) {
     IRMapping values;
@@ -131,11 +132,28 @@ void Epilogue::store(const Position &at, ArrayRef<Val> sums) const {
   }
 }
 
-void Epilogue::prefetchInputs(const Position &at, Cache cache) const {
-  Position inside = {at.batch, at.m, min(at.n, at.n.owner()[output.inner] - 1)};
+void Epilogue::prefetchInputs(const Position &origin, const KernelConfig &tile, Val thread,
+                              int threads, Cache nearest) const {
+  KernelBuilder &b = thread.owner();
+  for (const Input &input : inputs) {
+    if (input.fixedStrides[2] == 0)
+      continue;
+    int lineElements = kLineBytes / input.bytes();
+    auto lines = static_cast<int>(ceilDiv(tile.tileN, lineElements));
+    Val rows = min(b[output.outer] - origin.m, input.variesAlong(1) ? tile.tileM : 1);
+    b.loop(thread, rows * lines, threads, [&](Val line) {
+      Val n = min(origin.n + line % lines * lineElements, b[output.inner] - 1);
+      prefetch(inputAddress(input, {origin.batch, origin.m + line / lines, n}),
+               input.variesAlong(1) ? Cache::L2 : nearest);
+    });
+  }
+}
+
+int Epilogue::loadsPerColumn(int rows) const {
+  int loads = 0;
   for (const Input &input : inputs)
-    if (!input.variesAlong(1))
-      prefetch(inputAddress(input, inside), cache);
+    loads += input.variesAlong(1) && input.variesAlong(2) ? rows : 1;
+  return loads;
 }
 
 } // namespace ah

@@ -26,8 +26,12 @@ public:
   /// Applies the epilogue to 1, 2 or 4 sums along n, and stores those that lie inside the result.
   /// `at.n` is a multiple of their number.
   void store(const Position &at, llvm::ArrayRef<Val> sums) const;
-  /// Fetches the inputs at `at` that are the same for every m, such as a scale.
-  void prefetchInputs(const Position &at, Cache cache) const;
+  /// That many threads fetch what the tile at `origin` reads along n. Rows that the whole
+  /// tile shares, such as a bias, go to `nearest`, and others to L2.
+  void prefetchInputs(const Position &origin, const KernelConfig &tile, Val thread, int threads,
+                      Cache nearest) const;
+  /// The loads for that many rows of one column.
+  int loadsPerColumn(int rows) const;
 
   const GlobalMatrix &result() const { return output; }
   /// The result's index among the launch's buffers.
@@ -42,8 +46,12 @@ private:
     /// 0 or 1.
     std::array<int, 3> fixedStrides;
 
-    int bytes() const { return static_cast<int>(llvm::divideCeil(type.getIntOrFloatBitWidth(), 8)); }
-    bool variesAlong(int dimension) const { return strides[dimension] || fixedStrides[dimension] != 0; }
+    int bytes() const {
+      return static_cast<int>(llvm::divideCeil(type.getIntOrFloatBitWidth(), 8));
+    }
+    bool variesAlong(int dimension) const {
+      return strides[dimension] || fixedStrides[dimension] != 0;
+    }
   };
 
   Val inputAddress(const Input &input, const Position &at) const;

@@ -44,13 +44,9 @@ struct TileFormat {
   ElementType type;
   bool kMajor;
   SharedTile tile;
-  /// For a tile by residue: neighbouring elements pair up in aligned words.
-  bool evenPitch = false;
-  /// For a tile by residue: the pitch modulo 8.
-  Parameter residue;
 };
 
-/// Reads a warp's fragments of floats of type `to`, widening or realigning as the tile needs.
+/// Reads a warp's fragments of floats of type `to`, widening them if the tile needs it.
 class FragmentLoader {
 public:
   /// `firstRow` is the first of the warp's 16 in the natural order.
@@ -62,13 +58,10 @@ public:
 private:
   TileCursor placeCursor(Val firstRow) const;
   Vals loadNarrow(Val tileAddress, int rows, int step) const;
-  Vals loadByResidue(Val tileAddress, int rows, int step) const;
 
   const TileFormat &format;
   ElementType to;
   TileCursor cursor;
-  /// The lane's offsets in the two residue classes that it reads.
-  Vals classOffsets;
 };
 
 } // namespace ah

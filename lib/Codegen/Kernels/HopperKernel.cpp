@@ -36,8 +36,7 @@ public:
         rhs(in.plan.rhs, in.rhsBuffer, swapped ? 1 : std::max(config.cluster, 1), in.signature),
         ring(in.plan, in.signature), order(in.plan, in.signature), epilogue(in.epilogue),
         allSteps(in.signature.pass32(in.plan.steps())),
-        lhsPrefetchSteps(in.signature.pass32(in.plan.lhs.prefetchSteps)),
-        rhsPrefetchSteps(in.signature.pass32(in.plan.rhs.prefetchSteps)) {
+        prefetchSteps(in.signature.pass32(in.plan.prefetchSteps)) {
     if (config.overlap)
       copy.emplace(in, order);
     if (config.splitK == 0)
@@ -117,10 +116,8 @@ private:
     if (dependent) {
       Position origin = order.origin(b, share.firstTile);
       b.loop(b.i32(0), started, 1, [&](Val step) { startStage(origin, step, step); });
-      b.loop(started, min(share.steps, b[rhsPrefetchSteps]), 1,
+      b.loop(started, min(share.steps, b[prefetchSteps]), 1,
              [&](Val step) { rhs.prefetch({origin.batch, origin.n, kOf(step)}); });
-      b.loop(b.i32(0), min(share.steps, b[lhsPrefetchSteps]), 1,
-             [&](Val step) { lhs.prefetch({origin.batch, origin.m, kOf(step)}); });
       waitForPreviousKernel(b);
     }
 
@@ -145,10 +142,11 @@ private:
   void consume(KernelBuilder &b, const Share &share) const {
     int turns = config.alternate ? 2 : 1;
     int ownRows = (swapped ? config.tileN : config.tileM) * turns / (config.warps / 4);
+    int tileThreads = config.warps * kWarpThreads / turns;
     Val warpgroup = b.warp() / 4;
     Val turn = warpgroup % turns;
     Val firstRow = warpgroup / turns * ownRows;
-    WarpgroupProduct product(rows(), columns(),
+    WarpgroupProduct product(swapped ? rhs : lhs, columns(),
                              {ownRows / kWarpgroupRows, swapped ? config.tileM : config.tileN,
                               config.registerLhs || config.registerRhs},
                              firstRow);
@@ -164,10 +162,10 @@ private:
         share.firstTile + turn * share.tileStride, tiles, share.tileStride * turns, [&](Val tile) {
           Val first = done.get().front();
           Position origin = order.origin(b, tile);
-          epilogue.prefetchInputs(origin.shifted(0, b.thread() * 16 % config.tileN), Cache::L1);
+          epilogue.prefetchInputs(origin, config, b.thread() % tileThreads, tileThreads, Cache::L1);
+          product.start({origin.batch, swapped ? origin.n : origin.m, share.firstStep * stepK});
           if (config.alternate)
             b.when(first > 0, [&] { syncThreads(turn + kTurnBarrier, 2 * kWarpgroupThreads); });
-          product.start();
           b.loop(first, first + share.steps, 1, [&](Val position) {
             ring.waitFilled(position);
             product.multiply(rowTile(position), columnTile(position), equal(position, first),
@@ -228,8 +226,7 @@ private:
   TileOrder order;
   Epilogue epilogue;
   Parameter allSteps;
-  Parameter lhsPrefetchSteps;
-  Parameter rhsPrefetchSteps;
+  Parameter prefetchSteps;
   std::optional<OverlappedCopy> copy;
   std::optional<StagedStore> staged;
 };

@@ -109,13 +109,17 @@ void waitForCopies(KernelBuilder &b, int pendingGroups) {
 
 // LLVM 22 compiles `atomicrmw` for NVPTX as if its ordering were relaxed. After an `add`, ptxas
 // would wait for the result at once, to share it among the lanes.
-Val addByFirstLane(Val address, Ordering ordering) {
+Val takeNumber(Val address, bool ordersMemory) {
   KernelBuilder &b = address.owner();
-  std::string name = std::array{"relaxed", "release", "acq_rel"}[static_cast<size_t>(ordering)];
-  return b
-      .assembly("@$2 atom." + name + ".gpu.global.inc.u32 $0, [$1], 0xFFFFFFFF;", {b.getI32Type()},
-                {address, equal(b.lane(), 0)})
-      .front();
+  std::string text = llvm::formatv("@$2 atom.{0}.gpu.global.inc.u32 $0, [$1], 0x7FFFFFFF;",
+                                   ordersMemory ? "acq_rel" : "relaxed");
+  return b.assembly(text, {b.getI32Type()}, {address, equal(b.lane(), 0)}).front();
+}
+
+void addReleasing(Val address, Val amount) {
+  KernelBuilder &b = address.owner();
+  b.assembly("@$2 red.release.gpu.global.add.u32 [$0], $1;", {},
+             {address, amount, equal(b.lane(), 0)});
 }
 
 Val loadAcquiring(Val address) {

@@ -40,10 +40,10 @@ void copyAsync(Val shared, Val global, Val validBytes);
 void commitCopies(KernelBuilder &b);
 void waitForCopies(KernelBuilder &b, int pendingGroups);
 
-// Counters in global memory, for the whole device.
-enum class Ordering : uint8_t { Relaxed, Release, Both };
-/// Lane 0 adds 1, and only it gets the earlier value.
-Val addByFirstLane(Val address, Ordering ordering);
+// Counters in global memory, for the whole device. Only a warp's lane 0 changes one.
+/// Adds 1. Lane 0 gets the earlier value.
+Val takeNumber(Val address, bool ordersMemory);
+void addReleasing(Val address, Val amount);
 Val loadAcquiring(Val address);
 
 // Shared memory.

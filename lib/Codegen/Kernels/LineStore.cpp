@@ -41,14 +41,17 @@ void storeLines(const StagedLines &lines, const GlobalMatrix &result, bool align
       Val edge = chunk * bytes + first;
       Val ofTail = edge < kChunkBytes;
       Val byte = select(ofTail, tail + edge, edge - kChunkBytes);
-      Val element = b.load(lines.address(line, byte % lines.lineBytes), b.getIntegerType(8 * bytes));
+      Val element =
+          b.load(lines.address(line, byte % lines.lineBytes), b.getIntegerType(8 * bytes));
       stores.push_back({byte < select(ofTail, end, min(head, end)), start + byte, pin(element)});
     }
   };
 
   // Several lines are read before any is written, or each would wait for shared memory in turn.
   int linesPerPass = lines.threads / lineChunks;
-  int passes = lines.count % (4 * linesPerPass) == 0 ? 4 : lines.count % (2 * linesPerPass) == 0 ? 2 : 1;
+  int passes = lines.count % (4 * linesPerPass) == 0   ? 4
+               : lines.count % (2 * linesPerPass) == 0 ? 2
+                                                       : 1;
   b.loop(lines.thread / lineChunks, lines.count, passes * linesPerPass, [&](Val line) {
     std::vector<PendingStore> stores;
     for (int pass = 0; pass < passes; ++pass)

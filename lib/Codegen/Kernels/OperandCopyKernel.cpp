@@ -31,7 +31,8 @@ public:
     Val firstChunk = block.wide() * (kThreads * kChunksPerThread) + b.thread();
     b.when((block >= 0) & (firstChunk < b[chunks]), [&] {
       ChunkCopy{from.type, to.type, aligned}(
-          kChunksPerThread, [&](Val i) { return locate(firstChunk + i * kThreads); }, b[end], [] {});
+          kChunksPerThread, [&](Val i) { return locate(firstChunk + i * kThreads); }, b[end],
+          [] {});
     });
   }
 

@@ -13,52 +13,38 @@ static constexpr int kLeavingCounter = 1;
 
 static int squareSide(ElementType type) { return kSpanBytes / bytesOf(type); }
 
-/// Finds the wave of each ticket that a warp draws, and copies that piece.
+/// Finds the pieces of each ticket that a warp draws, and copies them.
+///
+/// A piece is eight lines of one residue class. At the start, when the first group should be done
+/// soonest, a ticket is for one piece; after that, for all of its class in a square.
 class OverlappedCopy::Walk {
 public:
   Walk(const OverlappedCopy &copy, KernelBuilder &b)
-      : copy(copy), b(b), side(squareSide(copy.jobs[0].from.type)), state(b, b.getI32Type(), 5) {
+      : copy(copy), b(b), side(squareSide(copy.jobs[0].from.type)),
+        perClass(piecesPerSquare() / kResidueClasses), state(b, b.getI32Type(), 5),
+        singles(b.blocks() * (copy.threads / kWarpThreads - 1) / perClass * perClass) {
     state.fill(b.i32(0));
   }
 
-  Val tickets() const { return ticketsOf(b[copy.jobs[0].squares] + b[copy.jobs[1].squares]); }
+  Val isValid(Val ticket) const {
+    return firstPiece(ticket) < piecesOf(b[copy.jobs[0].squares] + b[copy.jobs[1].squares]);
+  }
 
-  /// Gives the piece's group.
-  Val copyPiece(Val ticket, llvm::function_ref<void()> whileLoading) const {
-    auto [waves, before, after] = advanceTo(ticket);
+  Progress copyPieces(Val ticket, llvm::function_ref<void()> whileLoading) const {
+    auto [waves, before, after] = advanceTo(firstPiece(ticket));
     Val newOfLhs = after[0] - before[0];
-    Val pieces = (newOfLhs + after[1] - before[1]) * piecesPerSquare();
-    Val inWave = ticket - ticketsOf(before[0] + before[1]);
-    Val span = inWave / pieces;
-    Val square = inWave % pieces / piecesPerSquare();
+    Val inWave = firstPiece(ticket) - piecesOf(before[0] + before[1]);
+    Val squares = newOfLhs + after[1] - before[1];
+    Val span = inWave / piecesPerSquare() / squares;
+    Val square = inWave / piecesPerSquare() - span * squares;
     Val isLhs = square < newOfLhs;
-    auto ofJob = [&](auto read) { return select(isLhs, read(copy.jobs[0]), read(copy.jobs[1])); };
-
-    Val across = square + select(isLhs, before[0], before[1] - newOfLhs);
-    Val firstLine = ofJob([&](const Job &job) { return job.from.kMajor ? across : span; }) * side +
-                    inWave % piecesPerSquare() * kPieceLines;
-    Val byte = ofJob([&](const Job &job) { return job.from.kMajor ? span : across; }).wide() *
-                   kSpanBytes +
-               b.lane() * kChunkBytes;
-    Val lines = ofJob([&](const Job &job) { return b[job.from.outer]; }) - firstLine;
-    Val lineBytes =
-        ofJob([&](const Job &job) { return b[job.from.inner].wide() * job.from.elementBytes(); });
-    auto startOf = [&](GlobalMatrix Job::*matrix) {
-      Val pitch = ofJob([&](const Job &job) { return b[(job.*matrix).pitchBytes]; });
-      Val base = ofJob([&](const Job &job) { return b[(job.*matrix).base]; });
-      return std::pair(base + firstLine * pitch + min(byte, (lineBytes - 1) & -kChunkBytes), pitch);
-    };
-    auto from = startOf(&Job::from);
-    auto to = startOf(&Job::to);
-    auto locate = [&](Val line) {
-      return ChunkCopy::Chunk{from.first + min(line, lines - 1) * from.second,
-                              to.first + line * to.second, (line < lines) & (byte < lineBytes)};
-    };
-    ElementType type = copy.jobs[0].from.type;
-    ChunkCopy{type, type, /*alignedSource=*/false}(
-        kPieceLines, locate, ofJob([&](const Job &job) { return b[job.end]; }), whileLoading);
+    Val count = select(ticket < singles, b.i32(1), perClass);
+    Val line =
+        inWave / perClass % kResidueClasses + inWave % perClass * kPieceLines * kResidueClasses;
+    copyLines(isLhs, square + select(isLhs, before[0], before[1] - newOfLhs), span, line, count,
+              whileLoading);
     syncWarp(b);
-    return (waves - 1) * b[copy.spans] + span;
+    return {(waves - 1) * b[copy.spans] + span, count};
   }
 
 private:
@@ -69,18 +55,60 @@ private:
     std::array<Val, 2> after;
   };
 
+  ElementType type() const { return copy.jobs[0].from.type; }
   int piecesPerSquare() const { return side / kPieceLines; }
-  Val ticketsOf(Val squares) const { return squares * b[copy.spans] * piecesPerSquare(); }
+  Val piecesOf(Val squares) const { return squares * b[copy.spans] * piecesPerSquare(); }
+  Val firstPiece(Val ticket) const { return ticket + max(ticket - singles, 0) * (perClass - 1); }
+
+  /// `pieces` from `line` of the square that is `across` along m or n, and `span` along k.
+  void copyLines(Val isLhs, Val across, Val span, Val line, Val pieces,
+                 llvm::function_ref<void()> whileLoading) const {
+    auto ofJob = [&](auto read) { return select(isLhs, read(copy.jobs[0]), read(copy.jobs[1])); };
+    Val first =
+        ofJob([&](const Job &job) { return job.from.kMajor ? across : span; }) * side + line;
+    Val firstByte =
+        ofJob([&](const Job &job) { return job.from.kMajor ? span : across; }) * kSpanBytes;
+    Val lines = ofJob([&](const Job &job) { return b[job.from.outer]; }) - first;
+    Val lineBytes = ofJob([&](const Job &job) { return b[job.from.inner]; }) * bytesOf(type());
+    Val lastChunk = (lineBytes - 1) & -kChunkBytes;
+    Val last = (lines + (side - 1)) / kResidueClasses - side / kResidueClasses;
+    // Lines past the end repeat the last of their class, or else the matrix's last.
+    auto linesOf = [&](GlobalMatrix Job::*matrix) {
+      Val pitch = ofJob([&](const Job &job) { return b[(job.*matrix).pitchBytes]; }).resized(32);
+      Val start = ofJob([&](const Job &job) { return b[(job.*matrix).base]; }) +
+                  (first + min(lines - 1, 0)).wide() * pitch;
+      return [=](Val index, Val byte) {
+        return start + min(firstByte + byte, lastChunk) +
+               min(index, max(last, 0)).wide() * (pitch / 2 * (2 * kResidueClasses));
+      };
+    };
+    auto from = linesOf(&Job::from);
+    auto to = linesOf(&Job::to);
+
+    b.when((b.lane() >= kPieceLines) & (b.lane() < pieces * kPieceLines), [&] {
+      for (int byte = 0; byte <= kSpanBytes; byte += kLineBytes)
+        prefetch(from(b.lane(), b.i32(byte)), Cache::L2);
+    });
+    Val byte = b.lane() * kChunkBytes;
+    Val end = ofJob([&](const Job &job) { return b[job.end]; });
+    b.loop(b.i32(0), pieces * kPieceLines, kPieceLines, [&](Val top) {
+      auto locate = [&](Val index) {
+        return ChunkCopy::Chunk{from(top + index, byte), to(top + index, byte),
+                                (top + index <= last) & (firstByte + byte < lineBytes)};
+      };
+      ChunkCopy{type(), type(), /*alignedSource=*/false}(kPieceLines, locate, end, whileLoading);
+    });
+  }
 
   Front front() const {
     Vals values = state.get();
     return {values[0], {values[1], values[2]}, {values[3], values[4]}};
   }
 
-  Front advanceTo(Val ticket) const {
+  Front advanceTo(Val piece) const {
     b.repeatUntil([&] {
       Front old = front();
-      Val arrived = ticket < ticketsOf(old.after[0] + old.after[1]);
+      Val arrived = piece < piecesOf(old.after[0] + old.after[1]);
       b.when(arrived ^ 1, [&] {
         auto [ofLhs, ofRhs] = copy.squaresBefore(old.waves + 1);
         state.set({old.waves + 1, old.after[0], old.after[1], ofLhs, ofRhs});
@@ -93,13 +121,15 @@ private:
   const OverlappedCopy &copy;
   KernelBuilder &b;
   int side;
+  int perClass;
   Variables state;
+  /// Tickets that are for one piece.
+  Val singles;
 };
 
 OverlappedCopy::Job::Job(const OperandPlan &operand, int given, int copy, Signature &signature)
-    : from(operand.source.value_or(operand.layout), given, signature),
-      to(operand.layout, copy, signature),
-      end(signature.pass(Address{given, operand.source.value_or(operand.layout).spanBytes()})),
+    : from(operand.given(), given, signature), to(operand.layout, copy, signature),
+      end(signature.pass(Address{given, operand.given().spanBytes()})),
       squares(signature.pass32(
           operand.source ? ceilDiv(from.kMajor ? operand.layout.outer : operand.layout.inner,
                                    squareSide(from.type))
@@ -131,37 +161,39 @@ Val OverlappedCopy::counter(Val index) const {
 }
 
 Val OverlappedCopy::drawTicket(KernelBuilder &b) const {
-  return addByFirstLane(counter(b.i32(kTicketCounter)), Ordering::Relaxed);
+  return takeNumber(counter(b.i32(kTicketCounter)), /*ordersMemory=*/false);
 }
 
-void OverlappedCopy::signal(Val group) const {
-  addByFirstLane(counter(group + kOwnCounters), Ordering::Release);
+void OverlappedCopy::signal(const Progress &progress) const {
+  addReleasing(counter(progress.group + kOwnCounters), progress.pieces);
 }
 
 void OverlappedCopy::copyOnePiece(KernelBuilder &b) const {
   Walk walk(*this, b);
   Val ticket = fromFirstLane(drawTicket(b));
-  b.when(ticket < walk.tickets(), [&] { signal(walk.copyPiece(ticket, [] {})); });
+  b.when(walk.isValid(ticket), [&] { signal(walk.copyPieces(ticket, [] {})); });
 }
 
-// The next ticket, and the fence behind the last piece, are waited for together with the loads.
+// The next ticket, and the fence behind the last pieces, are waited for together with the loads.
 void OverlappedCopy::copyRest(KernelBuilder &b) const {
   Walk walk(*this, b);
   Variables next(b, b.getI32Type(), 1);
-  Variables unsignalled(b, b.getI32Type(), 1);
+  Variables unsignalled(b, b.getI32Type(), 2);
   auto signalLast = [&] {
-    Val group = unsignalled.get().front();
-    b.when(group >= 0, [&] { signal(group); });
+    Vals last = unsignalled.get();
+    b.when(last[1] > 0, [&] { signal({last[0], last[1]}); });
+    unsignalled.set(b.i32(0), 1);
   };
   next.set(drawTicket(b));
-  unsignalled.set(b.i32(-1));
+  unsignalled.fill(b.i32(0));
   b.repeatUntil([&] {
     Val ticket = fromFirstLane(next.get().front());
-    b.when(ticket < walk.tickets(), [&] {
+    b.when(walk.isValid(ticket), [&] {
       next.set(drawTicket(b));
-      unsignalled.set(walk.copyPiece(ticket, signalLast));
+      auto [group, pieces] = walk.copyPieces(ticket, signalLast);
+      unsignalled.set({group, pieces});
     });
-    return ticket >= walk.tickets();
+    return walk.isValid(ticket) ^ 1;
   });
   signalLast();
 }
@@ -173,7 +205,7 @@ void OverlappedCopy::leave(KernelBuilder &b) const {
 void OverlappedCopy::resetCounters(KernelBuilder &b) const {
   syncWarp(b);
   syncThreads(b.i32(kLeavingBarrier), threads);
-  Val earlier = fromFirstLane(addByFirstLane(counter(b.i32(kLeavingCounter)), Ordering::Both));
+  Val earlier = fromFirstLane(takeNumber(counter(b.i32(kLeavingCounter)), /*ordersMemory=*/true));
   b.when(equal(earlier, b.blocks() - 1), [&] {
     b.loop(b.lane(), b[groups] + kOwnCounters, kWarpThreads,
            [&](Val index) { b.store(counter(index), b.i32(0)); });

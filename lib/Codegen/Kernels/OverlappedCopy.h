@@ -38,12 +38,16 @@ private:
     /// Along m or n; 0 if this operand is not copied.
     Parameter squares;
   };
+  struct Progress {
+    Val group;
+    Val pieces;
+  };
   class Walk;
 
   std::array<Val, 2> squaresBefore(Val wave) const;
   Val counter(Val index) const;
   Val drawTicket(KernelBuilder &b) const;
-  void signal(Val group) const;
+  void signal(const Progress &progress) const;
 
   TileOrder order;
   int cluster;

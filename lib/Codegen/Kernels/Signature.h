@@ -33,7 +33,7 @@ public:
     return value;
   }
   SharedTile fix(const SharedTile &tile) {
-    return {fix(tile.boxes), fix(tile.lines), fix(tile.lineBytes)};
+    return {fix(tile.boxes), fix(tile.lines), fix(tile.lineBytes), fix(tile.byResidue)};
   }
   KernelConfig fix(const KernelConfig &config) {
     fixText(config.name());

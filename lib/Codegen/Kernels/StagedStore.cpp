@@ -9,9 +9,6 @@
 
 namespace ah {
 
-/// The epilogue's inputs for more columns than this would not fit beside the sums.
-static constexpr int kColumnsTogether = 64;
-
 static Val isLeader(KernelBuilder &b) { return equal(b.thread() % kWarpgroupThreads, 0); }
 
 static void syncWarpgroup(KernelBuilder &b) { syncThreads(b.warp() / 4 + 1, kWarpgroupThreads); }
@@ -30,22 +27,22 @@ StagedStore::StagedStore(const KernelPlan &plan, const Epilogue &epilogue, RowOr
 void StagedStore::store(const Position &origin, llvm::ArrayRef<Val> sums,
                         const Variables &patches) const {
   int allColumns = 2 * static_cast<int>(sums.size());
+  auto cornerAt = [&](int column) {
+    return swapped ? origin.shifted(column, 0) : origin.shifted(0, column);
+  };
   Vals elements;
   for (int next = 0; next < allColumns; next += staging.columns) {
     int end = std::min(next + staging.columns, allColumns);
-    auto cornerAt = [&](int column) {
-      return swapped ? origin.shifted(column, 0) : origin.shifted(0, column);
-    };
-    for (int column = next; column < end; column += kColumnsTogether) {
-      int columns = std::min(kColumnsTogether, end - column);
-      elements.append(applyEpilogue(cornerAt(column), sums.slice(column / 2, columns / 2)));
-      syncWarp(origin.m.owner());
+    llvm::ArrayRef<Val> own = sums.slice(next / 2, (end - next) / 2);
+    if (!staging.byTma && !swapped) {
+      storeByWarp(cornerAt(next), own);
+      continue;
     }
+    applyEpilogue(cornerAt(next), own, {0, 1},
+                  [&](int, const Vals &some) { elements.append(some); });
     // TMA's box has one size, so a short last patch repeats some of the one before.
     int first = staging.byTma ? end - staging.columns : next;
-    llvm::ArrayRef<Val> patch = llvm::ArrayRef(elements).drop_front(first / 2);
-    staging.byTma || swapped ? storeByWarpgroup(cornerAt(first), patch, patches)
-                             : storeByWarp(cornerAt(first), patch);
+    storeByWarpgroup(cornerAt(first), llvm::ArrayRef(elements).drop_front(first / 2), patches);
   }
 }
 
@@ -66,42 +63,42 @@ void StagedStore::storeByWarpgroup(const Position &origin, llvm::ArrayRef<Val> e
   syncWarpgroup(b);
   if (staging.byTma)
     return sendByTma(slot, origin);
-  storeLines({b.thread() % kWarpgroupThreads, kWarpgroupThreads, 2 * static_cast<int>(elements.size()),
-              staging.patch.boxes * kLineBytes, kWarpgroupRows,
-              [&](Val line, Val byte) { return TileCursor(staging.patch, line, byte).at(slot, 0, 0); },
-              [](Val line) { return line; }},
-             epilogue.result(), alignedLines, origin);
+  storeLines(
+      {b.thread() % kWarpgroupThreads, kWarpgroupThreads, 2 * static_cast<int>(elements.size()),
+       staging.patch.boxes * kLineBytes, kWarpgroupRows,
+       [&](Val line, Val byte) { return TileCursor(staging.patch, line, byte).at(slot, 0, 0); },
+       [](Val line) { return line; }},
+      epilogue.result(), alignedLines, origin);
 }
 
 // A warp stores eight of its rows at a time. Lines are then as long as they can be, and only their
 // ends need narrow stores.
-void StagedStore::storeByWarp(const Position &origin, llvm::ArrayRef<Val> elements) const {
+void StagedStore::storeByWarp(const Position &origin, llvm::ArrayRef<Val> sums) const {
   KernelBuilder &b = origin.m.owner();
-  int bytes = epilogue.result().elementBytes();
   int pitch = staging.patch.lineBytes;
-  int blocks = static_cast<int>(elements.size()) / 4;
   auto address = [&](Val line, Val byte) {
     return b.shared() + offset + (b.warp() * 8 + line) * pitch + byte;
   };
-  std::array<Vals, 2> halves;
-  for (size_t pair = 0; pair < elements.size() / 2; ++pair)
-    halves[pair % 2].append(packWords(elements.slice(2 * pair, 2)));
-
-  for (int half : {0, 1}) {
-    llvm::ArrayRef<Val> words = halves[half];
-    syncWarp(b);
-    for (int block = 0, together = 1; block < blocks; block += together) {
-      if (bytes == 4) {
-        b.store(address(b.lane() / 4, b.lane() % 4 * 8 + block * 32), words.slice(2L * block, 2));
-        continue;
-      }
-      together = std::min(static_cast<int>(std::bit_floor<unsigned>(blocks - block)), 4);
-      storeMatrices(address(b.lane() % 8, (b.lane() / 8 + block) * kChunkBytes),
-                    words.slice(block, together), /*transposed=*/false);
+  auto stageLines = [&](int column, const Vals &elements) {
+    Vals words = packWords(elements);
+    bool wide = words.size() == elements.size();
+    for (llvm::ArrayRef<Val> left = words; !left.empty();) {
+      size_t count = wide ? 2 : std::min<size_t>(std::bit_floor(left.size()), 4);
+      if (wide)
+        b.store(address(b.lane() / 4, (b.lane() % 4 * 2 + column) * 4), left.take_front(count));
+      else
+        storeMatrices(address(b.lane() % 8, b.lane() / 8 * kChunkBytes + column * 2),
+                      left.take_front(count), /*transposed=*/false);
+      column += wide ? 8 : 8 * static_cast<int>(count);
+      left = left.drop_front(count);
     }
+  };
+  for (int half : {0, 1}) {
     syncWarp(b);
-    storeLines({b.lane(), kWarpThreads, 8, pitch - kChunkBytes, 8 * blocks, address,
-                [&](Val line) { return rowOf(order, b.warp() % 4, line, half); }},
+    applyEpilogue(origin, sums, half, stageLines);
+    syncWarp(b);
+    storeLines({b.lane(), kWarpThreads, 8, pitch - kChunkBytes, 2 * static_cast<int>(sums.size()),
+                address, [&](Val line) { return rowOf(order, b.warp() % 4, line, half); }},
                epilogue.result(), alignedLines, origin);
   }
 }
@@ -111,17 +108,35 @@ void StagedStore::finish(KernelBuilder &b) const {
     waitForStoreSources(b, 0);
 }
 
-Vals StagedStore::applyEpilogue(const Position &origin, llvm::ArrayRef<Val> sums) const {
+void StagedStore::applyEpilogue(const Position &origin, llvm::ArrayRef<Val> sums,
+                                llvm::ArrayRef<int> halves,
+                                llvm::function_ref<void(int, const Vals &)> take) const {
   KernelBuilder &b = origin.m.owner();
   Val row = rowOf(order, b.warp() % 4, b.lane() / 4, 0);
   Val column = b.lane() % 4 * 2;
-  llvm::SmallVector<Epilogue::Sum> placed;
-  for (int index = 0; index < std::ssize(sums); ++index) {
-    int down = index / 2 % 2 * (order == RowOrder::Natural ? 8 : 1);
-    int right = index / 4 * 8 + index % 2;
-    placed.push_back({swapped ? right : down, swapped ? down : right, sums[index]});
+  Position own = swapped ? origin.shifted(column, row) : origin.shifted(row, column);
+  // Only some of the inputs fit beside the sums. Barriers keep ptxas from loading them all.
+  int loads = epilogue.loadsPerColumn(static_cast<int>(halves.size()));
+  int together = 8 * std::max(8 / std::max(loads, 1), 1);
+  int allColumns = 2 * static_cast<int>(sums.size());
+  for (int first = 0; first < allColumns; first += together) {
+    if (first != 0 && loads > 0)
+      syncWarpgroup(b);
+    llvm::SmallVector<Epilogue::Sum> placed;
+    for (int block = first; block < std::min(first + together, allColumns); block += 8)
+      for (int half : halves)
+        for (int next : {0, 1}) {
+          int down = half * (order == RowOrder::Natural ? 8 : 1);
+          placed.push_back({swapped ? block + next : down, swapped ? down : block + next,
+                            sums[block / 2 + 2 * half + next]});
+        }
+    // Pinned, or LLVM would put the arithmetic off, and keep all its inputs until then.
+    Vals elements = epilogue.apply(own, placed);
+    auto word = mlir::VectorType::get(4 / epilogue.result().elementBytes(), elements[0].type());
+    for (Val packed : pin(packWords(std::exchange(elements, {}))))
+      elements.append(b.unpack(packed.bitcast(word)));
+    take(first, elements);
   }
-  return epilogue.apply(swapped ? origin.shifted(column, row) : origin.shifted(row, column), placed);
 }
 
 // A patch lies as the result does.

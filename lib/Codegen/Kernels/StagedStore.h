@@ -20,14 +20,15 @@ public:
   void finish(KernelBuilder &b) const;
 
 private:
-  Vals applyEpilogue(const Position &origin, llvm::ArrayRef<Val> sums) const;
+  /// Hands `take` the elements of those `halves`, some columns at a time, with the first of them.
+  void applyEpilogue(const Position &origin, llvm::ArrayRef<Val> sums, llvm::ArrayRef<int> halves,
+                     llvm::function_ref<void(int, const Vals &)> take) const;
   void storeByWarpgroup(const Position &origin, llvm::ArrayRef<Val> elements,
                         const Variables &patches) const;
-  void storeByWarp(const Position &origin, llvm::ArrayRef<Val> elements) const;
+  void storeByWarp(const Position &origin, llvm::ArrayRef<Val> sums) const;
   void stage(Val slot, llvm::ArrayRef<Val> elements) const;
   void stageMatrices(Val slot, llvm::ArrayRef<Val> elements) const;
   void sendByTma(Val slot, const Position &origin) const;
-  
 
   Epilogue epilogue;
   RowOrder order;

@@ -132,7 +132,7 @@ public:
       }
     };
 
-    epilogue.prefetchInputs(origin.shifted(0, b.thread() % config.tileN), Cache::L2);
+    epilogue.prefetchInputs(origin, config, b.thread(), config.warps * kWarpThreads, Cache::L2);
     if (dependent) {
       letNextKernelStart(b);
       forEachStage(b.warp(), [&](int stage, Val step) {

@@ -31,7 +31,8 @@ public:
   Position origin(KernelBuilder &b, Val index) const {
     Val matrixTiles = b[rows] * b[columns];
     Place place = placeOf(index % matrixTiles);
-    Val row = ((place.top + place.inBand % place.height) * sharers + b.block() % sharers) * tileRows;
+    Val row =
+        ((place.top + place.inBand % place.height) * sharers + b.block() % sharers) * tileRows;
     return oriented(index / matrixTiles, row, place.inBand / place.height * tileColumns);
   }
 

@@ -28,15 +28,16 @@ static TensorMap residueMap(const OperandPlan &operand, int buffer, int residueC
   int64_t start = residueClass * layout.pitch;
   int64_t shift = start % kResidueClasses;
   return {
-      {buffer, getenv("AH_AL") ? (start * bytes) & -128 : (start - shift) * bytes},
+      {buffer, (start - shift) * bytes},
       bytes,
       {layout.inner + shift, ceilDiv(layout.outer - residueClass, kResidueClasses), layout.count},
-      {(kResidueClasses * layout.pitch * bytes) & (getenv("AH_AL") ? -128 : -1), matrixStrideBytes(layout)},
-      {operand.tile.lineBytes / bytes, operand.tile.lines, 1}};
+      {kResidueClasses * layout.pitch * bytes, matrixStrideBytes(layout)},
+      {operand.tile.lineBytes / bytes, operand.tile.lines, 1},
+      layout.kMajor ? kLineBytes : 0};
 }
 
 static std::vector<TensorMap> mapsOf(const OperandPlan &operand, int buffer, int sharers) {
-  if (!operand.tile.byResidue()) {
+  if (!operand.tile.byResidue) {
     TensorMap map = swizzledMap(operand.layout, buffer, operand.tile.lines / sharers);
     map.tf32 = operand.layout.type == ElementType::F32;
     return {map};
@@ -51,10 +52,15 @@ static std::vector<TensorMap> mapsOf(const OperandPlan &operand, int buffer, int
 TmaOperand::TmaOperand(const OperandPlan &operand, int buffer, int sharers, Signature &signature)
     : format(operand, signature), sharers(signature.fix(sharers)),
       maps(signature.pass(mapsOf(operand, buffer, sharers))),
-      lastMatrix(signature.pass32(operand.layout.count - 1)) {}
+      lastMatrix(signature.pass32(operand.layout.count - 1)) {
+  if (format.tile.byResidue)
+    residues = {{operand.layout, buffer, signature},
+                signature.pass32(operand.layout.pitch % kResidueClasses),
+                signature.fix(operand.layout.pitch % 2 == 0)};
+}
 
 void TmaOperand::prefetchMaps(KernelBuilder &b) const {
-  for (int index = 0; index < (format.tile.byResidue() ? kResidueClasses : 1); ++index)
+  for (int index = 0; index < (format.tile.byResidue ? kResidueClasses : 1); ++index)
     prefetchTensorMap(nthTensorMap(b[maps], index));
 }
 
@@ -67,8 +73,10 @@ void TmaOperand::forEachBox(const Tile &tile,
   Val ownLine = b.block() % sharers * (format.tile.lines / sharers);
   for (int box = 0; box < format.tile.boxes; ++box) {
     Val offset = ownLine * kLineBytes + box * format.tile.boxBytes();
-    if (format.tile.byResidue())
-      visit(nthTensorMap(b[maps], getenv("AH_ONE") ? 0 : box), {inner, outer / kResidueClasses, matrix}, offset);
+    if (format.tile.byResidue)
+      visit(nthTensorMap(b[maps], box),
+            {inner + (format.kMajor ? kResidueClasses : 0), outer / kResidueClasses, matrix},
+            offset);
     else
       visit(b[maps], {inner + box * kLineBytes / bytesOf(format.type), outer + ownLine, matrix},
             offset);

@@ -2,6 +2,7 @@
 #define AH_CODEGEN_KERNELS_TMAOPERAND_H
 
 #include "Fragments.h"
+#include "GlobalMatrix.h"
 
 namespace ah {
 
@@ -25,7 +26,16 @@ public:
   void prefetch(const Tile &tile) const;
   void load(const Tile &tile, Val address, Val barrier) const;
 
+  /// What it takes to realign a tile by residue.
+  struct Residues {
+    GlobalMatrix matrix;
+    /// In elements, modulo 8.
+    Parameter pitch;
+    bool evenPitch;
+  };
+
   TileFormat format;
+  std::optional<Residues> residues;
 
 private:
   void forEachBox(const Tile &tile,

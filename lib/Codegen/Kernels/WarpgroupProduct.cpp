@@ -1,7 +1,5 @@
 #include "WarpgroupProduct.h"
 
-#include "Instructions.h"
-
 namespace ah {
 
 /// Bytes from a tile's start to its row `row`, a multiple of 64.
@@ -27,34 +25,46 @@ static WarpgroupOperand describe(const TileFormat &format, Val tile, int offset)
   return {{b.pack({low, high}).bitcast(b.getI64Type())}, format.kMajor};
 }
 
-WarpgroupProduct::WarpgroupProduct(const TileFormat &rows, const TileFormat &columns,
+WarpgroupProduct::WarpgroupProduct(const TmaOperand &rows, const TileFormat &columns,
                                    const Shape &shape, Val firstRow)
-    : b(firstRow.owner()), rows(rows), columns(columns), shape(shape), firstRow(firstRow) {
-  if (shape.rowsInRegisters)
-    loader.emplace(rows, columns.type, firstRow + b.warp() % 4 * 16);
+    : b(firstRow.owner()), rows(rows.format), columns(columns), shape(shape), firstRow(firstRow) {
+  if (rows.residues)
+    realigner.emplace(rows, firstRow, shape.blocks);
+  else if (shape.rowsInRegisters)
+    loader.emplace(rows.format, columns.type, firstRow + b.warp() % 4 * 16);
   for (int block = 0; block < shape.blocks; ++block)
     sums.emplace_back(b, b.getF32Type(), shape.columns / 2);
 }
 
-void WarpgroupProduct::start() const {
+void WarpgroupProduct::start(const TmaOperand::Tile &ofRows) const {
+  if (realigner)
+    realigner->start(ofRows);
   for (const Variables &block : sums)
     block.fill(b.undefined(b.getF32Type()));
+}
+
+WarpgroupOperand WarpgroupProduct::rowsOf(Val tile, int block, int step) const {
+  int row = block * kWarpgroupRows;
+  if (realigner)
+    return {realigner->load(tile, block, step)};
+  if (loader)
+    return {loader->load(tile, row, step)};
+  return describe(rows, tile + rowOffset(rows, firstRow),
+                  rowOffset(rows, row) + stepOffset(rows, step));
 }
 
 void WarpgroupProduct::multiply(Val rowTile, Val columnTile, Val isFirst,
                                 llvm::function_ref<void()> previousDone) const {
   int steps = kLineBytes / bytesOf(rows.type) * bytesOf(columns.type) / kStepBytes;
   // Fragments are loaded half a stage at a time, while the other half is being multiplied.
-  int together = loader ? steps / 2 : steps;
+  int together = shape.rowsInRegisters ? steps / 2 : steps;
   for (int first = 0; first < steps; first += together) {
     std::vector<WarpgroupOperand> operands;
     for (int step = first; step < first + together; ++step)
-      for (int row = 0; row < shape.blocks * kWarpgroupRows; row += kWarpgroupRows)
-        operands.push_back(loader ? WarpgroupOperand{loader->load(rowTile, row, step)}
-                                  : describe(rows, rowTile + rowOffset(rows, firstRow),
-                                             rowOffset(rows, row) + stepOffset(rows, step)));
+      for (int block = 0; block < shape.blocks; ++block)
+        operands.push_back(rowsOf(rowTile, block, step));
     for (WarpgroupOperand &operand : operands)
-      operand.source = loader ? pin(operand.source) : operand.source;
+      operand.source = shape.rowsInRegisters ? pin(operand.source) : operand.source;
 
     fenceMultiplies(b);
     const WarpgroupOperand *next = operands.data();

@@ -1,7 +1,8 @@
 #ifndef AH_CODEGEN_KERNELS_WARPGROUPPRODUCT_H
 #define AH_CODEGEN_KERNELS_WARPGROUPPRODUCT_H
 
-#include "Fragments.h"
+#include "Instructions.h"
+#include "ResidueFragments.h"
 
 namespace ah {
 
@@ -15,11 +16,11 @@ public:
     bool rowsInRegisters;
   };
 
-  WarpgroupProduct(const TileFormat &rows, const TileFormat &columns, const Shape &shape,
+  WarpgroupProduct(const TmaOperand &rows, const TileFormat &columns, const Shape &shape,
                    Val firstRow);
 
   /// Begins a tile.
-  void start() const;
+  void start(const TmaOperand::Tile &ofRows) const;
   /// Starts the multiplies of one stage, and calls `previousDone` once the stage before it is no
   /// longer read.
   void multiply(Val rowTile, Val columnTile, Val isFirst,
@@ -28,12 +29,15 @@ public:
   std::vector<Vals> finish() const;
 
 private:
+  WarpgroupOperand rowsOf(Val tile, int block, int step) const;
+
   KernelBuilder &b;
   const TileFormat &rows;
   const TileFormat &columns;
   Shape shape;
   Val firstRow;
   std::optional<FragmentLoader> loader;
+  std::optional<ResidueFragments> realigner;
   std::vector<Variables> sums;
 };
 

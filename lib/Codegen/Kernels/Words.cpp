@@ -8,6 +8,10 @@ using namespace mlir;
 
 namespace ah {
 
+Val loadHalfWord(Val address) {
+  return address.owner().load(address, address.owner().getI16Type()).resized(32);
+}
+
 static Val subtractPairs(Val left, Operand right, ElementType type) {
   KernelBuilder &b = left.owner();
   Type pair = VectorType::get(2, b.typeOf(type));

@@ -6,6 +6,14 @@
 
 namespace ah {
 
+// Selectors for `permuteBytes`: a half of each of its two words.
+constexpr int kLowHalves = 0x5410;
+constexpr int kHighHalves = 0x7632;
+constexpr int kHighThenLowHalf = 0x5432;
+
+/// 16 bits, in the low half of a word.
+Val loadHalfWord(Val address);
+
 /// Which of a word's four bytes end up side by side.
 enum class Pairing : uint8_t {
   /// (0, 1) and (2, 3)
