@@ -97,7 +97,12 @@ public:
 
 private:
   /// Of the busiest multiprocessor, which sets the pace.
-  double allSteps() const { return turns * cost.steps; }
+  double allSteps() const {
+    // Blocks that start beside the previous kernel's take whatever room they find.
+    constexpr double kUnevenness = 0.2;
+    double spare = std::max(std::min(cost.occupancy, 2 * turns) - turns, 0.0);
+    return (turns + kUnevenness * spare * blocks / (turns * target.multiprocessors)) * cost.steps;
+  }
   double peakStep() const { return peakTime(area * plan.stepK, plan.problem, target); }
 
   double copyTraffic() const {

@@ -138,13 +138,30 @@ int64_t alignedSize(Random &random, int64_t low, int64_t high) {
   return llvm::divideCeilSigned(size, multiple) * multiple;
 }
 
-/// What a product has besides its sizes, types and layout.
-void setExtras(ProblemSpec &spec, Random &random, std::initializer_list<Epilogue> epilogues) {
+/// What a kernel is compiled for, besides its layout and its choice. Each flavour needs kernels of
+/// its own and changes their ranking little, so a few stand for all, and one is the most common.
+struct Flavour {
+  ElementType lhs;
+  ElementType rhs;
+  ElementType result;
+  Epilogue epilogue;
+  bool immutable;
+  double share;
+};
+
+void setFlavour(ProblemSpec &spec, Random &random, std::initializer_list<Flavour> flavours) {
+  double left = random.fraction();
+  const Flavour *drawn = std::find_if(flavours.begin(), flavours.end() - 1, [&](const Flavour &one) {
+    return (left -= one.share) < 0;
+  });
+  spec.lhs = drawn->lhs;
+  spec.rhs = drawn->rhs;
+  spec.result = drawn->result;
+  spec.epilogue = drawn->epilogue;
+  spec.immutable = drawn->immutable;
+  spec.tf32 = spec.lhs == F32 && random.chance(0.5);
   if (random.chance(0.08))
     spec.batch = random.logUniform(2, 256);
-  if (random.chance(0.12))
-    spec.result = F32;
-  spec.epilogue = random.oneOf(epilogues);
 }
 
 void setSmallSizes(ProblemSpec &spec, Random &random) {
@@ -155,11 +172,14 @@ void setSmallSizes(ProblemSpec &spec, Random &random) {
 ProblemSpec wideMixed(Random &random) {
   using enum Epilogue;
   ProblemSpec spec;
-  setTypes(spec, random, random.chance(0.03) ? F32 : random.oneOf({F16, F16, BF16}), 0.5);
-  spec.rhs = random.chance(0.2) ? U8 : I8;
-  setLayout(spec, random.chance(0.8) ? 1 : random.oneOf({0, 0, 0, 2, 3}));
-  spec.immutable = random.chance(0.5);
-  setExtras(spec, random, {None, None, None, None, Scale, Scale, Scale, Bias, Init, BiasGelu});
+  setFlavour(spec, random,
+             {{F16, I8, F16, Scale, true, 0.4},
+              {F16, I8, F16, None, false, 0.3},
+              {BF16, I8, BF16, Scale, false, 0.14},
+              {BF16, U8, BF16, None, true, 0.12},
+              {F16, U8, F32, Init, false, 0.02},
+              {F32, I8, F32, None, false, 0.02}});
+  setLayout(spec, random.chance(0.88) ? 1 : random.oneOf({0, 0, 0, 0, 0, 0, 2, 3}));
 
   double rows = random.fraction();
   if (rows < 0.55)
@@ -184,10 +204,13 @@ ProblemSpec wideMixed(Random &random) {
 ProblemSpec wideDense(Random &random) {
   using enum Epilogue;
   ProblemSpec spec;
-  setTypes(spec, random, random.chance(0.15) ? F32 : random.oneOf({F16, BF16}), 0.5);
+  setFlavour(spec, random,
+             {{BF16, BF16, BF16, None, false, 0.72},
+              {F16, F16, F16, None, true, 0.1},
+              {BF16, BF16, BF16, BiasGelu, false, 0.06},
+              {F16, F16, F32, Init, false, 0.02},
+              {F32, F32, F32, None, false, 0.1}});
   setLayout(spec, random.oneOf({0, 0, 0, 1, 1, 1, 1, 2, 2, 3}));
-  spec.immutable = random.chance(0.25);
-  setExtras(spec, random, {None, None, None, None, None, None, None, Bias, Init, BiasGelu});
 
   double kind = random.fraction();
   if (kind < 0.35) {
@@ -212,6 +235,9 @@ ProblemSpec wideDense(Random &random) {
 
 ProblemSpec widePad(Random &random) {
   ProblemSpec spec = wideDense(random);
+  setTypes(spec, random, random.chance(0.15) ? F32 : random.oneOf({F16, BF16}), 0.5);
+ if (random.chance(0.05))
+ spec.result = F32;
   spec.epilogue = random.chance(0.1) ? Epilogue::Init : Epilogue::None;
   spec.immutable = false;
   spec.prepadLhs = random.chance(0.15);

@@ -67,6 +67,16 @@ SETS = {
         ],
         ["f16", "bf16"],
     ),
+    # Large tiles, several waves of them, and copies that run beside the product.
+    "dense_waves": [
+        Problem.dense(2817, 1131, 3077, "bf16", "nn"),
+        Problem.dense(4100, 1002, 2304, "bf16", "nt", epilogue="bias"),
+        Problem.dense(2815, 1136, 3077, "bf16", "tn"),
+        Problem.dense(5001, 777, 2305, "f16", "tt"),
+        Problem.dense(4096, 1024, 4000, "f16", "nt"),
+        Problem.dense(1999, 523, 2301, "tf32", "nt"),
+        mixed(500, 1008, 8003, epilogue="scale"),
+    ],
     "dense_epilogues": [
         Problem.dense(*shape, element, layout, epilogue=epilogue)
         for (shape, element, layout), epilogue in product(

@@ -8,8 +8,24 @@ from problem_sets import EMPTY, HUGE, SANITIZED, SETS
 from sweep import sweep
 
 GENERATED = "^(stream|hopper|ampere|simt)"
+# Ways to load and store that small problems would not offer.
+LARGE_TILES = ",".join(
+    f"hopper_{name}"
+    for name in [
+        "m128_n256_w8_s4_cluster2",
+        "m128_n128_w8_s4_alt",
+        "m128_n208_w8_s4_cluster2_copyA_copyB_overlap",
+        "m128_n128_w8_s4_regA_copyB",
+        "m128_n128_w8_s4_regB_copyA",
+    ]
+)
 SHOWN_FAILURES = 12
 TIMEOUT_SECONDS = 120
+
+
+@pytest.fixture(autouse=True)
+def shared_kernel_cache(isolated_environment, monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("AH_CACHE_DIR", str(tmp_path_factory.getbasetemp() / "kernels"))
 
 
 def verified(problems, *flags, launcher=()):
@@ -36,7 +52,7 @@ def test_empty_sizes():
 
 
 def test_plain_launch():
-    verified(SANITIZED, "--no-dependent-launch")
+    verified(SANITIZED, "--no-dependent-launch", "--also", LARGE_TILES)
 
 
 @pytest.mark.parametrize("tool", ["memcheck", "racecheck"])
@@ -46,4 +62,5 @@ def test_sanitizer(tool, target):
         pytest.skip("needs compute-sanitizer")
     launcher = [sanitizer, "--tool", tool, "--error-exitcode", "9", "--print-limit", "3"]
     # Without guards, a stray access leaves its allocation, which memcheck sees.
-    verified(SANITIZED, "--no-guards", "--only", GENERATED, *target, launcher=launcher)
+    flags = ["--no-guards", "--only", GENERATED, "--also", LARGE_TILES]
+    verified(SANITIZED, *flags, *target, launcher=launcher)

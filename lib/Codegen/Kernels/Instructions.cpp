@@ -89,11 +89,9 @@ Val loadOrZero(Val condition, Val address, int offset, Type type) {
   return b.assembly(text, held, {condition, address}, b.zero(held))[0].resized(bits).bitcast(type);
 }
 
+// NVVM's op compiles only for sm_90 and later.
 void prefetch(Val address, Cache cache) {
-  KernelBuilder &b = address.owner();
-  auto level = cache == Cache::L1 ? PrefetchCacheLevel::L1 : PrefetchCacheLevel::L2;
-  PrefetchOp::create(b, PrefetchCacheLevelAttr::get(b.getContext(), level),
-                     CacheEvictionPriorityAttr(), b.pointer(address), Value(), false);
+  address.owner().assembly(cache == Cache::L1 ? "prefetch.global.L1 [$0];" : "prefetch.global.L2 [$0];", {}, address);
 }
 
 void copyAsync(Val shared, Val global, Val validBytes) {

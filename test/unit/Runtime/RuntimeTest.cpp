@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <thread>
 
 namespace ah::runtime {
@@ -41,6 +42,21 @@ TEST_F(Runtime, AGraphKeepsItsTemporariesWhileItLives) {
     EXPECT_NE(ahAllocate(4096), temporary);
   }
   EXPECT_EQ(ahAllocate(4096), temporary);
+}
+
+TEST_F(Runtime, WorkThatMayRunTogetherHasSeparateCounters) {
+  auto *own = static_cast<int32_t *>(ahCounters());
+  EXPECT_EQ(std::count(own, own + kAhCounters, 0), kAhCounters);
+  EXPECT_EQ(ahCounters(), own);
+  void *captured = nullptr;
+  {
+    Graph graph([&] { captured = ahCounters(); });
+    Graph other([&] { EXPECT_NE(ahCounters(), captured); });
+    EXPECT_NE(captured, own);
+  }
+  setStream(createStream());
+  EXPECT_NE(ahCounters(), own);
+  EXPECT_NE(ahCounters(), captured);
 }
 
 TEST_F(Runtime, CachedMemoryIsGivenUpWhenTheDeviceIsFull) {
