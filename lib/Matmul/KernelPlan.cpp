@@ -148,6 +148,8 @@ private:
     int stage = config.tileM + config.tileN / 2 * plan.rhs.layout.elementBytes();
     int registers = config.tileM * config.tileN / kWarpThreads + 32 +
                     (config.stages * stage + 3 * lines) * (plan.realigns() ? 2 : 1);
+ // Close to the limit of 255, ptxas needs more than that.
+ registers += registers > 224 ? 24 : 0;
     return planResources(config.warps * kWarpThreads, registers,
                          config.warps * partialSumBytes(config));
   }
@@ -228,7 +230,7 @@ private:
       return 128;
     if (problem.epilogueInputs == 0 || config.splitK != 0)
       return 192;
-    return config.registerLhs ? 176 : config.registerRhs ? 160 : 128;
+    return config.registerLhs ? 180 : config.registerRhs ? 160 : 128;
   }
 
   Objection planHopper() {
@@ -253,7 +255,7 @@ private:
     int fragments = !throughRegisters() ? 0 : isInteger(plan.rhs.layout.type) ? 32 : 16;
     int held = consumerRows / kWarpgroupRows * (plan.tileColumns() / 2 + fragments);
     // The offsets in a tile that is realigned along k.
-    held += plan.rowOperand().tile.byResidue && plan.rowOperand().layout.kMajor ? 32 : 0;
+    held += plan.rowOperand().tile.byResidue && plan.rowOperand().layout.kMajor ? 36 : 0;
     if (held > mostHeldRegisters())
       return "needs more registers than a thread can have";
     plan.movesRegisters = consumers == 2 && held > 64;
