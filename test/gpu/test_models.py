@@ -42,6 +42,14 @@ def test_dynamic_rows(run, root, tokens):
     run("ah-runner", "run", source, f"--shape=1x{tokens}x4096", "--keep-dynamic", "--verify")
 
 
+@pytest.mark.parametrize("tile", ["m128_n128_w8_s4", "m208_n128_w8_s3"])
+def test_sums_are_read_only_when_they_are_ready(run, root, tile):
+    """ptxas moved these kernels' first conversions ahead of the wait for `wgmma`."""
+    source = root / "test/frontends/full/llama-mlp-dynamic.mlir"
+    force = f"--force=hopper_{tile}_cluster2_regB"
+    run("ah-runner", "run", source, "--shape=1x777x4096", force, "--verify")
+
+
 @pytest.mark.parametrize("dynamic", [False, True])
 @pytest.mark.parametrize(
     "flags", [[GENERATED], ["--backend=cublas", "--force=pad"]], ids=["ah", "pad"]

@@ -53,14 +53,10 @@ public:
   void store(const Position &origin, const Epilogue &epilogue) const override {
     Position own = origin.shifted(firstRow + b.lane() / 4, firstColumn + b.lane() % 4 * 2);
     size_t first = 0;
-    for (int row = 0; row < tile.rows; row += 16) {
-      // Keeps ptxas from loading more inputs than there are registers for.
-      if (epilogue.loadsPerColumn(1) > 0)
-        syncBlock(b);
+    for (int row = 0; row < tile.rows; row += 16)
       for (int column = 0; column < tile.columns; column += 8)
         for (int half = 0; half < 2; ++half, first += 2)
           epilogue.store(own.shifted(row + 8 * half, column), sums.get(first, 2));
-    }
   }
 
 private:

@@ -166,16 +166,21 @@ private:
           product.start({origin.batch, swapped ? origin.n : origin.m, share.firstStep * stepK});
           if (config.alternate)
             b.when(first > 0, [&] { syncThreads(turn + kTurnBarrier, 2 * kWarpgroupThreads); });
+          // Pinned, or LLVM could move the last step's wait out of the loop.
+          Val last = pin(first + share.steps - 1).front();
+          auto passTurn = [&] {
+            if (config.alternate)
+              b.when(tile + share.tileStride < tiles,
+                     [&] { arriveThreads((turn ^ 1) + kTurnBarrier, 2 * kWarpgroupThreads); });
+          };
           b.loop(first, first + share.steps, 1, [&](Val position) {
             ring.waitFilled(position);
-            product.multiply(rowTile(position), columnTile(position), equal(position, first),
-                             [&] { ring.release(position - 1); });
+            product.multiply(
+                rowTile(position), columnTile(position), equal(position, first),
+                equal(position, last), [&] { ring.release(position - 1); }, passTurn);
           });
-          if (config.alternate)
-            b.when(tile + share.tileStride < tiles,
-                   [&] { arriveThreads((turn ^ 1) + kTurnBarrier, 2 * kWarpgroupThreads); });
           std::vector<Vals> sums = product.finish();
-          ring.release(first + share.steps - 1);
+          ring.release(last);
           done.set(first + share.steps * turns);
           staged ? storeTile(origin, firstRow, sums, patches) : reduceTile(origin, firstRow, sums);
         });

@@ -91,7 +91,8 @@ Val loadOrZero(Val condition, Val address, int offset, Type type) {
 
 // NVVM's op compiles only for sm_90 and later.
 void prefetch(Val address, Cache cache) {
-  address.owner().assembly(cache == Cache::L1 ? "prefetch.global.L1 [$0];" : "prefetch.global.L2 [$0];", {}, address);
+  address.owner().assembly(
+      cache == Cache::L1 ? "prefetch.global.L1 [$0];" : "prefetch.global.L2 [$0];", {}, address);
 }
 
 void copyAsync(Val shared, Val global, Val validBytes) {

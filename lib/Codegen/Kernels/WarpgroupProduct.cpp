@@ -53,8 +53,9 @@ WarpgroupOperand WarpgroupProduct::rowsOf(Val tile, int block, int step) const {
                   rowOffset(rows, row) + stepOffset(rows, step));
 }
 
-void WarpgroupProduct::multiply(Val rowTile, Val columnTile, Val isFirst,
-                                llvm::function_ref<void()> previousDone) const {
+void WarpgroupProduct::multiply(Val rowTile, Val columnTile, Val isFirst, Val isLast,
+                                llvm::function_ref<void()> previousDone,
+                                llvm::function_ref<void()> allStarted) const {
   int steps = kLineBytes / bytesOf(rows.type) * bytesOf(columns.type) / kStepBytes;
   // Fragments are loaded half a stage at a time, while the other half is being multiplied.
   int together = shape.rowsInRegisters ? steps / 2 : steps;
@@ -79,9 +80,16 @@ void WarpgroupProduct::multiply(Val rowTile, Val columnTile, Val isFirst,
     if (first == 0)
       b.when(isFirst ^ 1, previousDone);
   }
+  // ptxas 13.0 may schedule reads of the sums ahead of a wait that follows the loop, but it moves
+  // nothing into the loop.
+  b.when(isLast, [&] {
+    allStarted();
+    waitForMultiplies(b, 0);
+  });
 }
 
 std::vector<Vals> WarpgroupProduct::finish() const {
+  // Nothing is pending, but without this ptxas serialises the multiplies.
   waitForMultiplies(b, 0);
   std::vector<Vals> finished;
   finished.reserve(sums.size());

@@ -22,10 +22,11 @@ public:
   /// Begins a tile.
   void start(const TmaOperand::Tile &ofRows) const;
   /// Starts the multiplies of one stage, and calls `previousDone` once the stage before it is no
-  /// longer read.
-  void multiply(Val rowTile, Val columnTile, Val isFirst,
-                llvm::function_ref<void()> previousDone) const;
-  /// Waits, and gives each block's sums. There is no other way to them.
+  /// longer read. The last stage then calls `allStarted`, and waits.
+  void multiply(Val rowTile, Val columnTile, Val isFirst, Val isLast,
+                llvm::function_ref<void()> previousDone,
+                llvm::function_ref<void()> allStarted) const;
+  /// Each block's sums. There is no other way to them.
   std::vector<Vals> finish() const;
 
 private:
