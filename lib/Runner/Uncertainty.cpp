@@ -87,6 +87,13 @@ Value UncertaintyBuilder::apply(Operation *op, ValueRange operands, Type result)
   return copy->getResult(0);
 }
 
+/// `error` if it is infinite, else 0.
+Value UncertaintyBuilder::ifUnbounded(Value error) {
+  Value unbounded = arith::CmpFOp::create(*this, arith::CmpFPredicate::OGT, error,
+                                          constant(FLT_MAX, getF32Type()));
+  return arith::SelectOp::create(*this, unbounded, error, constant(0, getF32Type()));
+}
+
 /// Moves each operand to either end of its range, and sees how far the result follows.
 Value UncertaintyBuilder::inheritedByProbing(Operation *op, ArrayRef<Uncertain> operands) {
   Type wide = operands.front().value.getType().isF64() ? getF64Type() : getF32Type();
@@ -98,7 +105,7 @@ Value UncertaintyBuilder::inheritedByProbing(Operation *op, ArrayRef<Uncertain> 
   for (auto [i, operand] : llvm::enumerate(operands)) {
     if (!operand.error)
       continue;
-    Value furthest = constant(0, getF32Type());
+    Value furthest = ifUnbounded(operand.error);
     for (int reach : {-kUncertaintyMultiple, kUncertaintyMultiple}) {
       SmallVector<Value> moved = centre;
       moved[i] = add(centre[i], multiply(convert(operand.error, wide), constant(reach, wide)));
@@ -153,6 +160,8 @@ Value UncertaintyBuilder::evaluate(Operation *op, FunctionType type) {
     return pack({value, error});
 
   Type f32 = getF32Type();
+  // An overflow that another evaluation may just avoid leaves no bound.
+  Value ofExact = isa<arith::MulFOp>(op) ? constant(0, f32) : ifUnbounded(error);
   error = add(error, rounding(value));
   if (isa<math::MathDialect>(op->getDialect())) {
     double unit = floatOf(value.getType().isF64() ? value.getType() : f32).unitRoundoff();
@@ -164,7 +173,7 @@ Value UncertaintyBuilder::evaluate(Operation *op, FunctionType type) {
   Value exact = arith::CmpFOp::create(
       *this, fromInteger ? arith::CmpFPredicate::OLT : arith::CmpFPredicate::UGT, magnitude(value),
       limit);
-  return pack({value, arith::SelectOp::create(*this, exact, constant(0, f32), error)});
+  return pack({value, arith::SelectOp::create(*this, exact, ofExact, error)});
 }
 
 SmallVector<Value> UncertaintyBuilder::startSum(Uncertain first) {

@@ -46,6 +46,7 @@ private:
   mlir::Value rounding(mlir::Value value);
   mlir::Value apply(mlir::Operation *op, mlir::ValueRange operands, mlir::Type result);
   mlir::Value inherited(mlir::Operation *op, llvm::ArrayRef<Uncertain> operands);
+  mlir::Value ifUnbounded(mlir::Value error);
   mlir::Value inheritedByProbing(mlir::Operation *op, llvm::ArrayRef<Uncertain> operands);
 };
 

@@ -124,6 +124,22 @@ func.func @main(%a: !t) -> !t {
     assert report["verified"] and report["unbounded"] == 0
 
 
+def test_only_an_overflow_that_could_go_either_way_has_no_bound(run, write):
+    source = """
+!t = tensor<3xf32>
+func.func @main(%a: !t) -> !t {
+  %one = arith.constant dense<1.0> : !t
+  %gate = arith.addf %a, %one : !t
+  %growth = math.exp %gate : !t
+  %sum = arith.addf %growth, %one : !t
+  %y = arith.divf %one, %sum : !t
+  return %y : !t
+}"""
+    gates = write(np.array([0, 87.72285, 200], np.float32), "a.npy")
+    done = run("ah-runner", "run", write(source), *CPU, "--input", gates, "--verify", "--json")
+    assert json.loads(done.stdout)["unbounded"] == 1
+
+
 def test_a_stalled_sum_fails_verification(run, write):
     source = matmul(1, 8192, 1, "f16").replace("linalg.matmul", "linalg.matmul {ah.skip}")
     ones = np.ones((1, 8192), np.float16)
