@@ -20,6 +20,7 @@ constexpr double kMostCalls = 64;
 /// A lone launch is a few microseconds noisy, and gains nothing from dependent launch.
 constexpr double kHopelessFactor = 1.25;
 constexpr double kHopelessMargin = 4;
+constexpr double kLongCallMicroseconds = 20e3;
 
 /// How far two correct float results may be apart, relative to the largest element: two units in
 /// the last place of bf16, which also covers TF32 and a scale that moved across the sum.
@@ -43,8 +44,8 @@ public:
       operands.buffer(i).poison();
     double time = timeFirstCall(session, variant.body, rotation);
     checkResults();
-    // A first call that was quick cannot have been held up.
-    if (time > kHopelessFactor * quickest || quickest == INFINITY)
+    // The first call may have loaded code, which only a long call does not feel.
+    if (time < kLongCallMicroseconds || callsLibrary(variant.choice))
       time = std::min(time, ColdTimer(session, variant.body, rotation, 1).microseconds());
     quickest = std::min(quickest, time);
     return time;

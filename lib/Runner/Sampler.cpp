@@ -151,9 +151,8 @@ struct Flavour {
 
 void setFlavour(ProblemSpec &spec, Random &random, std::initializer_list<Flavour> flavours) {
   double left = random.fraction();
-  const Flavour *drawn = std::find_if(flavours.begin(), flavours.end() - 1, [&](const Flavour &one) {
-    return (left -= one.share) < 0;
-  });
+  const Flavour *drawn = std::find_if(flavours.begin(), flavours.end() - 1,
+                                      [&](const Flavour &one) { return (left -= one.share) < 0; });
   spec.lhs = drawn->lhs;
   spec.rhs = drawn->rhs;
   spec.result = drawn->result;
@@ -236,8 +235,8 @@ ProblemSpec wideDense(Random &random) {
 ProblemSpec widePad(Random &random) {
   ProblemSpec spec = wideDense(random);
   setTypes(spec, random, random.chance(0.15) ? F32 : random.oneOf({F16, BF16}), 0.5);
- if (random.chance(0.05))
- spec.result = F32;
+  if (random.chance(0.05))
+    spec.result = F32;
   spec.epilogue = random.chance(0.1) ? Epilogue::Init : Epilogue::None;
   spec.immutable = false;
   spec.prepadLhs = random.chance(0.15);

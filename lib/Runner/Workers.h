@@ -50,7 +50,7 @@ public:
 
   /// The items in order.
   std::shared_future<Prepared> pop() {
-    for (; next < end && pending.size() < size_t{2} * Workers::count(); ++next)
+    for (; next < end && pending.size() < size_t{5} * Workers::count(); ++next)
       pending.push_back(workers.submit([this, item = next] { return prepare(item, workers); }));
     std::shared_future<Prepared> first = std::move(pending.front());
     pending.pop_front();
