@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <map>
 
 namespace ah {
 namespace {
@@ -33,8 +34,38 @@ constexpr std::array<HopperTile, 4> kSplitTiles = {
 
 class Enumerator {
 public:
-  Enumerator(const Problem &problem, const Target &target, std::vector<KernelConfig> &found)
-      : problem(problem), target(target), found(found) {}
+  Enumerator(const Problem &problem, const Target &target) : problem(problem), target(target) {
+    addGpuKernels();
+  }
+
+  /// The few best of each kind by their estimates, best first, unless they are hopeless.
+  std::vector<KernelConfig> shortlist() const {
+    std::vector<KernelConfig> kept;
+    for (const auto &[microseconds, config] : found) {
+      // Which small kernel is best depends on details that the estimate leaves out.
+      int most = config.family == Family::Stream            ? 12
+                 : config.splitK != 0 && config.registerRhs ? 8
+                                                            : 4;
+      if (microseconds > kHopeless * found.begin()->first)
+        break;
+      if (std::ranges::count(kept, kindOf(config), kindOf) < most &&
+          std::ranges::find(kept, config) == kept.end())
+        kept.push_back(config);
+    }
+    return kept;
+  }
+
+private:
+  static constexpr int kMostStreamedRows = 128;
+  static constexpr int kMostSkinnyRows = 256;
+  static constexpr double kHopeless = 1.35;
+
+  /// What a configuration does, whatever its sizes. The estimate ranks best within one kind.
+  static KernelConfig kindOf(KernelConfig config) {
+    config.tileM = config.tileN = config.warps = config.stages = config.cluster = 0;
+    config.splitK = std::min(config.splitK, 1);
+    return config;
+  }
 
   void addGpuKernels() {
     std::optional<Layout> lhs = lhsLayout(problem);
@@ -52,10 +83,6 @@ public:
       addCopyRing(copied);
   }
 
-private:
-  static constexpr int kMostStreamedRows = 128;
-  static constexpr int kMostSkinnyRows = 256;
-
   std::optional<KernelPlan> plan(const KernelConfig &config) const {
     auto planned = planKernel(problem, config, target);
     const auto *legal = std::get_if<KernelPlan>(&planned);
@@ -63,8 +90,8 @@ private:
   }
 
   void add(const KernelConfig &config) {
-    if (std::ranges::find(found, config) == found.end() && plan(config))
-      found.push_back(config);
+    if (std::optional<KernelPlan> legal = plan(config))
+      found.emplace(estimate(*legal, target).microseconds, config);
   }
 
   /// The tile heights that cover m in one piece and, past `least`, in two.
@@ -97,14 +124,26 @@ private:
 
     addLarge(copied);
     if (copied.copies()) {
-      KernelConfig overlapped = copied;
-      overlapped.overlap = true;
-      addLarge(overlapped);
+      addLarge({.copyLhs = copied.copyLhs, .copyRhs = copied.copyRhs, .overlap = true});
     }
     if (!lhs.isAligned())
       addLarge(lhsAsItLies);
     if (copied.copyRhs)
       addLarge(rhsAsItLies);
+    // An aligned operand whose lines straddle cache lines needs twice the requests to L2. Its copy
+    // pays if it is the smaller one.
+    bool lhsIsSmaller = problem.m < problem.n;
+    const Layout &smaller = lhsIsSmaller ? lhs : rhs;
+    if (smaller.isAligned() && smaller.pitch * smaller.elementBytes() % kLineBytes != 0 &&
+        !problem.isMixed()) {
+      KernelConfig both = copied;
+      (lhsIsSmaller ? both.copyLhs : both.copyRhs) = true;
+      both.overlap = true;
+      addLarge(both);
+      if (copied.copies())
+        addLarge(lhsIsSmaller ? KernelConfig{.registerRhs = true, .copyLhs = true}
+                              : KernelConfig{.registerLhs = true, .copyRhs = true});
+    }
     // `wgmma` reads f32 from shared memory only along k.
     if (lhs.type == ElementType::F32 && lhs.kMajor != rhs.kMajor) {
       KernelConfig transposing = copied;
@@ -167,8 +206,10 @@ private:
     int staging = config.splitK == 0 ? config.warps / 4 * kStagingSlotBytes : 0;
     int room = sharedBytesPerBlock(target, blocksPerMultiprocessor) - kBarrierBytes - staging;
     config.stages = std::min(room / shallow->stageBytes(), 12);
-    // A deep ring gains less from its last stage than the stores do from a second slot.
-    if (config.stages > 4 && room - config.stages * shallow->stageBytes() < staging)
+    // Unless k is long, a deep ring gains less from its last stage than the stores from a second
+    // slot.
+    if (config.stages > 4 && shallow->steps() < 64 &&
+        room - config.stages * shallow->stageBytes() < staging)
       --config.stages;
     if (config.stages >= 3)
       add(config);
@@ -178,16 +219,14 @@ private:
     bool exact = problem.lhs.type == ElementType::F32 && !problem.allowTf32;
     config.family = exact ? Family::Simt : Family::Ampere;
     using Shape = std::array<int, 4>;
-    for (auto [tileM, tileN, warps, stages] : exact ? std::vector<Shape>{{128, 128, 8, 3},
-                                                                         {256, 128, 8, 3},
-                                                                         {128, 128, 4, 3},
-                                                                         {128, 64, 4, 2},
-                                                                         {64, 64, 4, 3}}
-                                                    : std::vector<Shape>{{128, 256, 8, 3},
-                                                                         {128, 128, 4, 2},
-                                                                         {128, 128, 8, 4},
-                                                                         {64, 128, 4, 3},
-                                                                         {64, 64, 4, 4}}) {
+    for (auto [tileM, tileN, warps, stages] :
+         exact ? std::vector<Shape>{{128, 128, 8, 3},
+                                    {256, 128, 8, 3},
+                                    {128, 128, 4, 3},
+                                    {128, 64, 4, 2},
+                                    {64, 64, 4, 3}}
+               : std::vector<Shape>{
+                     {128, 256, 8, 3}, {128, 128, 8, 4}, {64, 128, 4, 3}, {64, 64, 4, 4}}) {
       config.tileM = tileM;
       config.tileN = tileN;
       config.warps = warps;
@@ -198,32 +237,9 @@ private:
 
   const Problem &problem;
   const Target &target;
-  std::vector<KernelConfig> &found;
+  /// By estimated time.
+  std::multimap<double, KernelConfig> found;
 };
-
-/// What a configuration does, whatever its sizes. The estimate ranks best within one kind.
-KernelConfig kindOf(KernelConfig config) {
-  config.tileM = config.tileN = config.warps = config.stages = config.cluster = 0;
-  config.splitK = std::min(config.splitK, 1);
-  return config;
-}
-
-/// The few best of each kind by their estimates, unless they are hopeless.
-std::vector<KernelConfig> shortlist(const std::vector<KernelConfig> &configs,
-                                    const Problem &problem, const Target &target) {
-  int kMostOfKind = getenv("AH_KIND") ? atoi(getenv("AH_KIND")) : 8;
-  double kHopeless = getenv("AH_HOPE") ? atof(getenv("AH_HOPE")) : 1.6;
-  std::vector<std::pair<double, size_t>> ranked;
-  for (const KernelConfig &config : configs)
-    ranked.emplace_back(estimate(problem, config, target).microseconds, ranked.size());
-  std::ranges::sort(ranked);
-  std::vector<KernelConfig> kept;
-  for (auto [microseconds, index] : ranked)
-    if (microseconds <= kHopeless * ranked.front().first &&
-        std::ranges::count(kept, kindOf(configs[index]), kindOf) < kMostOfKind)
-      kept.push_back(configs[index]);
-  return kept;
-}
 
 } // namespace
 
@@ -244,12 +260,10 @@ std::optional<std::string> whyIllegal(const Problem &problem, const KernelConfig
 std::vector<KernelConfig> candidates(const Problem &problem, const Target &target,
                                      bool allowExtern) {
   std::vector<KernelConfig> found;
-  if (target.isCpu()) {
+  if (target.isCpu())
     found = {{Family::Loops, 8, 8, 64}, {Family::Loops, 4, 32, 256}, {Family::Loops, 32, 32, 32}};
-  } else {
-    Enumerator(problem, target, found).addGpuKernels();
-    found = shortlist(found, problem, target);
-  }
+  else
+    found = Enumerator(problem, target).shortlist();
   if (allowExtern)
     found.insert(found.begin(), KernelConfig{});
   return found;

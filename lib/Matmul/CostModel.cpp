@@ -10,9 +10,9 @@ namespace {
 
 // The constants are fitted to an H100's times, and taken to hold elsewhere. Times are in
 // microseconds.
-constexpr double kMemoryEfficiency = 0.92;
-constexpr double kMemoryLatency = 0.8;
-constexpr double kL2Rate = 75e3;
+constexpr double kMemoryEfficiency = 0.832;
+constexpr double kMemoryLatency = 0.569;
+constexpr double kL2Rate = 1.13e5;
 
 double real(int64_t value) { return static_cast<double>(value); }
 
@@ -35,11 +35,11 @@ double peakTime(double products, const Problem &problem, const Target &target) {
 }
 
 Estimate estimateLibrary(const Problem &problem, const KernelConfig &config, const Target &target) {
-  constexpr double kLibraryStart = 4;
-  constexpr double kLibraryPass = 2;
-  constexpr double kLibrarySlowdown = 1.3;
-  constexpr double kUnalignedSlowdown = 5;
-  constexpr double kUnalignedMemorySlowdown = 2;
+  constexpr double kLibraryStart = 3.79;
+  constexpr double kLibraryPass = 0.572;
+  constexpr double kLibrarySlowdown = 1.36;
+  constexpr double kUnalignedSlowdown = 7.22;
+  constexpr double kUnalignedMemorySlowdown = 1.36;
   double wide = bytesOf(problem.lhs.type);
   double weights = real(problem.batch) * real(problem.k) * real(problem.n);
   double results = real(problem.batch) * real(problem.m) * real(problem.n);
@@ -70,12 +70,13 @@ public:
   KernelEstimator(const KernelPlan &plan, const Target &target)
       : plan(plan), config(plan.config), target(target), split(std::max(config.splitK, 1)),
         blocks(real(plan.tiles.count()) * std::max(config.cluster, 1) * split),
-        turns(std::ceil(blocks / target.multiprocessors)), area(config.tileM * config.tileN),
+        usable(target.multiprocessors - (split > 2 ? target.multiprocessors / 11 : 0)),
+        turns(std::ceil(blocks / usable)), area(config.tileM * config.tileN),
         lhsStep(config.tileM * plan.stepK * plan.lhs.layout.elementBytes()),
         rhsStep(config.tileN * plan.stepK * plan.rhs.layout.elementBytes()) {
     const Problem &problem = plan.problem;
     cost.occupancy = plan.occupancy;
-    cost.waves = blocks / (target.multiprocessors * plan.occupancy);
+    cost.waves = blocks / (usable * plan.occupancy);
     cost.tileFill = real(problem.batch) * real(problem.m) * real(problem.n) * split /
                     std::max(blocks * area, 1.0);
     cost.steps = std::ceil(real(plan.steps()) / split);
@@ -88,8 +89,8 @@ public:
     cost.microseconds = config.family == Family::Stream   ? stream()
                         : config.family == Family::Hopper ? hopper()
                                                           : copyRing();
-    constexpr double kCopyStart = 2.4;
-    constexpr double kCopySlowdown = 0.9;
+    constexpr double kCopyStart = 2.19;
+    constexpr double kCopySlowdown = 1.11;
     if (config.copies() && !config.overlap)
       cost.microseconds += kCopyStart + kCopySlowdown * copyTraffic();
     return cost;
@@ -99,7 +100,7 @@ private:
   /// Of the busiest multiprocessor, which sets the pace.
   double allSteps() const {
     // Blocks that start beside the previous kernel's take whatever room they find.
-    constexpr double kUnevenness = 0.2;
+    constexpr double kUnevenness = 0.615;
     double spare = std::max(std::min(cost.occupancy, 2 * turns) - turns, 0.0);
     return (turns + kUnevenness * spare * blocks / (turns * target.multiprocessors)) * cost.steps;
   }
@@ -114,14 +115,14 @@ private:
   }
 
   double stream() {
-    constexpr double kStreamStart = 0.8;
-    constexpr double kStreamLoadRate = 40e3;
-    constexpr double kStreamActivationWeight = 0.3;
-    constexpr double kStreamRealignWeight = 1;
-    constexpr double kStreamSlowdown = 3;
-    constexpr double kStreamRound = 0.5;
-    constexpr double kStreamBlock = 0.5;
-    constexpr double kStreamSum = 2e-5;
+    constexpr double kStreamStart = 1.1;
+    constexpr double kStreamLoadRate = 4.56e4;
+    constexpr double kStreamActivationWeight = 0.407;
+    constexpr double kStreamRealignWeight = 0.712;
+    constexpr double kStreamSlowdown = 4.71;
+    constexpr double kStreamRound = 0.693;
+    constexpr double kStreamBlock = 0.0249;
+    constexpr double kStreamSum = 6.53e-5;
     double activations = lhsStep * std::min(real(plan.problem.m) / config.tileM, 1.0);
     cost.l2Microseconds = allSteps() * (rhsStep + kStreamActivationWeight * activations) /
                           kStreamLoadRate * (plan.realigns() ? 1 + kStreamRealignWeight : 1);
@@ -135,10 +136,10 @@ private:
 
   /// The bytes that a block asks L2 for in one step. A line that straddles two costs more.
   double requestedBytes() const {
-    constexpr double kAlongKWeight = 0.7;
-    constexpr double kAcrossKWeight = 2;
-    constexpr double kStraddleWeight = 0.2;
-    constexpr double kSharedWeight = 0.6;
+    constexpr double kAlongKWeight = 1.82;
+    constexpr double kAcrossKWeight = 2.76;
+    constexpr double kStraddleWeight = 0.531;
+    constexpr double kSharedWeight = 0.827;
     auto weight = [&](const OperandPlan &operand) {
       bool straddles = operand.layout.pitch * operand.layout.elementBytes() % kLineBytes != 0;
       bool shared = config.cluster != 0 && &operand == &plan.columnOperand();
@@ -151,11 +152,11 @@ private:
   }
 
   double hopperStep() const {
-    constexpr double kTensorSlowdown = 1.05;
-    constexpr double kCrowdingSlowdown = 0.1;
-    constexpr double kSharedRate = 280e3;
-    constexpr double kFragmentTime = 1e-5;
-    constexpr double kLoneWarpgroupStep = 0.03;
+    constexpr double kTensorSlowdown = 0.818;
+    constexpr double kCrowdingSlowdown = 0.381;
+    constexpr double kSharedRate = 2.8e5;
+    constexpr double kFragmentTime = 2.52e-5;
+    constexpr double kLoneWarpgroupStep = 0.0349;
     // The clock falls as more tensor cores work.
     double crowding = blocks / (turns * target.multiprocessors);
     double columnBytes = plan.stepK * plan.lhs.layout.elementBytes() * plan.tileColumns();
@@ -163,18 +164,18 @@ private:
                     plan.tileRows() / real(kWarpgroupRows) * columnBytes;
     double fragments = config.registerLhs || config.registerRhs ? plan.tileRows() * plan.stepK : 0;
     bool alone = config.alternate || (config.warps == 4 && std::min(turns, cost.occupancy) == 1);
-    return together({peakStep() * (kTensorSlowdown + kCrowdingSlowdown * crowding),
+    return together({peakStep() * (kTensorSlowdown + kCrowdingSlowdown * crowding * crowding),
                      shared / kSharedRate, fragments * kFragmentTime}) +
            (alone ? kLoneWarpgroupStep : 0);
   }
 
   double hopperStore() const {
-    constexpr double kTmaStoreRate = 60e3;
-    constexpr double kThreadStoreRate = 35e3;
-    constexpr double kEpilogueTime = 2e-5;
-    constexpr double kTileChange = 0.1;
-    constexpr double kReduceRate = 40e3;
-    constexpr double kReduceStart = 0.5;
+    constexpr double kTmaStoreRate = 1.21e5;
+    constexpr double kThreadStoreRate = 5.86e4;
+    constexpr double kEpilogueTime = 4.69e-5;
+    constexpr double kTileChange = 0.253;
+    constexpr double kReduceRate = 2.55e4;
+    constexpr double kReduceStart = 0.772;
     if (config.splitK != 0)
       return area * sizeof(float) / kReduceRate + (split > 1 ? kReduceStart : 0);
     return kTileChange + area * plan.problem.epilogueInputs * kEpilogueTime +
@@ -183,17 +184,15 @@ private:
   }
 
   double hopper() {
-    constexpr double kHopperStart = 1.7;
-    constexpr double kClusterStart = 0.2;
-    constexpr double kClusterLoss = 0.03;
-    constexpr double kOverlapStart = 3;
-    constexpr double kOverlapSlowdown = 1.3;
-    constexpr double kOverlapDrag = 0.2;
+    constexpr double kHopperStart = 1.84;
+    constexpr double kClusterStart = 0.135;
+
+    constexpr double kOverlapStart = 3.58;
+    constexpr double kOverlapSlowdown = 0.72;
+    constexpr double kOverlapDrag = 0.701;
     cost.computeMicroseconds = allSteps() * hopperStep();
     cost.l2Microseconds = allSteps() * requestedBytes() / kL2Rate;
-    // Large clusters do not pack into the device's groups of multiprocessors.
-    double room = target.multiprocessors * plan.occupancy * (split > 2 ? 1 - kClusterLoss : 1);
-    double waves = std::ceil(blocks / std::floor(room));
+    double waves = std::ceil(cost.waves);
     double latency = waves * cost.steps * kMemoryLatency / (config.stages - 1);
     double copy = config.overlap ? copyTraffic() : 0;
     double stores = hopperStore() * (config.alternate ? 1 : waves);
@@ -204,12 +203,12 @@ private:
   }
 
   double copyRing() {
-    constexpr double kRingStart = 3;
-    constexpr double kExactSlowdown = 1.3;
-    constexpr double kWarpMultiplySlowdown = 1.7;
-    constexpr double kRingLoadTime = 1e-5;
-    constexpr double kRingThinTile = 10;
-    constexpr double kRingStoreRate = 20e3;
+    constexpr double kRingStart = 1.51;
+    constexpr double kExactSlowdown = 1.2;
+    constexpr double kWarpMultiplySlowdown = 1.97;
+    constexpr double kRingLoadTime = 6.15e-6;
+    constexpr double kRingThinTile = 6.87;
+    constexpr double kRingStoreRate = 1.77e4;
     double slowdown = config.family == Family::Simt ? kExactSlowdown
                       : target.isHopper()           ? kWarpMultiplySlowdown
                                                     : kExactSlowdown;
@@ -227,6 +226,8 @@ private:
   const Target &target;
   int split;
   double blocks;
+  /// Multiprocessors. Large clusters do not pack into the device's groups of them.
+  int usable;
   /// Tiles, or parts of one, that the busiest multiprocessor takes.
   double turns;
   double area;
@@ -238,10 +239,14 @@ private:
 
 } // namespace
 
+Estimate estimate(const KernelPlan &plan, const Target &target) {
+  return KernelEstimator(plan, target).run();
+}
+
 Estimate estimate(const Problem &problem, const KernelConfig &config, const Target &target) {
   auto planned = planKernel(problem, config, target);
   const auto *plan = std::get_if<KernelPlan>(&planned);
-  return plan ? KernelEstimator(*plan, target).run() : estimateLibrary(problem, config, target);
+  return plan ? estimate(*plan, target) : estimateLibrary(problem, config, target);
 }
 
 KernelConfig fastestByEstimate(const Problem &problem, std::span<const KernelConfig> configs,

@@ -19,7 +19,6 @@ constexpr int kMaxStages = 16;
 // Eight lines of f32 then span less than 2^31 bytes.
 constexpr int64_t kMostOverlappedPitch = 1 << 25;
 
-int knob(const char *n) { return getenv(n) ? atoi(getenv(n)) : 0; }
 bool oneOf(int value, std::initializer_list<int> allowed) {
   return llvm::is_contained(allowed, value);
 }
@@ -148,8 +147,8 @@ private:
     int stage = config.tileM + config.tileN / 2 * plan.rhs.layout.elementBytes();
     int registers = config.tileM * config.tileN / kWarpThreads + 32 +
                     (config.stages * stage + 3 * lines) * (plan.realigns() ? 2 : 1);
- // Close to the limit of 255, ptxas needs more than that.
- registers += registers > 224 ? 24 : 0;
+    // With the widest tile, ptxas needs more than that.
+    registers += config.tileN == 64 ? 24 : 0;
     return planResources(config.warps * kWarpThreads, registers,
                          config.warps * partialSumBytes(config));
   }
@@ -250,7 +249,7 @@ private:
     planTiles(plan.tileRows() * cluster);
     // Where many blocks share a tile, their requests cost more than the early start gains.
     if (!plan.rhs.source && problem.m <= config.tileM)
-      plan.prefetchSteps = knob("AH_PF") ? knob("AH_PF") - 1 : config.stages;
+      plan.prefetchSteps = config.stages;
 
     int fragments = !throughRegisters() ? 0 : isInteger(plan.rhs.layout.type) ? 32 : 16;
     int held = consumerRows / kWarpgroupRows * (plan.tileColumns() / 2 + fragments);

@@ -27,6 +27,9 @@ struct Estimate {
   double microseconds = 0;
 };
 
+struct KernelPlan;
+
+Estimate estimate(const KernelPlan &plan, const Target &target);
 Estimate estimate(const Problem &problem, const KernelConfig &config, const Target &target);
 
 /// The analytic pick among `configs`, which is not empty.
