@@ -115,7 +115,7 @@ class Figures:
 
 
 def run_ours(arm: Arm, options: argparse.Namespace) -> list[Outcome]:
-    flags = ["--pick", "--bench", *arm.runner_flags]
+    flags = ["--pick", "--bench", "--allow-extern=false", *arm.runner_flags]
     flags += [] if options.no_verify else ["--verify"]
     flags += ["--target", options.target] if options.target else []
     return sweep([arm.as_run(p) for p in arm.problems], *flags, timeout=options.timeout)
