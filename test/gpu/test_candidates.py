@@ -44,7 +44,9 @@ def test_every_candidate(name, target):
 
 
 def test_huge_result(target):
-    verified(HUGE, "--only", GENERATED, *target)
+    # Two blocks on a multiprocessor, whose stores hold up the other's messages to its cluster.
+    crowded = "hopper_m64_n128_w4_s4_cluster2"
+    verified(HUGE, "--only", GENERATED, "--also", crowded, *target)
 
 
 def test_empty_sizes():

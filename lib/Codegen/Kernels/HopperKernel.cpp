@@ -137,6 +137,7 @@ private:
       });
       done.set(first + share.steps);
     });
+    ring.drain(done.get().front());
   }
 
   void consume(KernelBuilder &b, const Share &share) const {
@@ -187,8 +188,8 @@ private:
 
     if (staged)
       staged->finish(b);
-    // A block's shared memory has to outlive its neighbours' accesses.
-    if (cluster > 1)
+    // A block's partial sums have to outlive its neighbours' reads.
+    if (config.splitK > 1)
       meetCluster(b);
   }
 

@@ -37,8 +37,14 @@ public:
 
   /// The producer waits until every block that its loads reach is done with the stage.
   void acquire(Val position) const {
-    waitForPhase(emptied(position), parity(position) ^ 1);
+    waitEmptied(position);
     arriveExpecting(filled(position), stageBytes);
+  }
+  /// Called by the producer after `end` positions. A release that reaches a block which has exited
+  /// is a fault, and a cluster barrier can overtake one.
+  void drain(Val end) const {
+    if (sharers > 1)
+      end.owner().loop(end, end + stages, 1, [&](Val position) { waitEmptied(position); });
   }
   void waitFilled(Val position) const { waitForPhase(filled(position), parity(position)); }
   /// Called by each warp that read the stage.
@@ -51,6 +57,7 @@ public:
 
 private:
   Val emptied(Val position) const { return filled(position) + kBarrierBytes / 2; }
+  void waitEmptied(Val position) const { waitForPhase(emptied(position), parity(position) ^ 1); }
   Val parity(Val position) const { return position / stages % 2; }
 
   int stages;
