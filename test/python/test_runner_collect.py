@@ -121,7 +121,7 @@ def test_resuming_after_a_kill_gives_each_problem_once(collect, prefix, tmp_path
 def test_a_kernel_that_takes_its_process_down_is_infinite(run, fake_gpu, tmp_path, incident):
     def collect_into(log, **broken):
         flags = ("--assembler=driver", "--timeout=1", "-o", log)
-        problem = "--problem=m=64,k=64,n=64,lhs=f32"
+        problem = "--problem=m=64,k=64,n=64"
         run("ah-runner", "collect", "mm", problem, *flags, env=fake_gpu | broken)
         kernels = [row for row in rows_of(log) if row["choice"] != "extern_mm"]
         return {row["choice"]: math.isinf(float(row["feedback"])) for row in kernels}
