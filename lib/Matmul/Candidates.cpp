@@ -101,11 +101,15 @@ private:
   }
 
   void addStream() {
+    // Three of these blocks fit on a multiprocessor only with a few bytes of spills.
+    constexpr KernelConfig kSpilling{Family::Stream, 8, 32, 0, 8, 1};
     for (int tileM : tileHeights(16, 32))
       for (int tileN : {16, 32, 64})
         for (auto [warps, stages] :
              {std::pair(4, 4), {4, 2}, {8, 4}, {8, 2}, {16, 2}, {8, 1}, {16, 1}})
-          add({Family::Stream, tileM, tileN, 0, warps, stages});
+          if (KernelConfig config{Family::Stream, tileM, tileN, 0, warps, stages};
+              config != kSpilling)
+            add(config);
   }
 
   void addHopper(const Layout &lhs, const Layout &rhs, const KernelConfig &copied) {
@@ -123,9 +127,8 @@ private:
       return;
 
     addLarge(copied);
-    if (copied.copies()) {
+    if (copied.copies())
       addLarge({.copyLhs = copied.copyLhs, .copyRhs = copied.copyRhs, .overlap = true});
-    }
     if (!lhs.isAligned())
       addLarge(lhsAsItLies);
     if (copied.copyRhs)

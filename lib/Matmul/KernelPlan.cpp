@@ -225,11 +225,12 @@ private:
 
   /// What sums and fragments may take beside a copy or an epilogue's inputs, without spills.
   int mostHeldRegisters() const {
+    bool stagesInputs = problem.epilogueInputs > 0 && config.splitK == 0;
     if (config.overlap)
-      return 128;
-    if (problem.epilogueInputs == 0 || config.splitK != 0)
+      return stagesInputs && config.alternate ? 96 : 128;
+    if (!stagesInputs)
       return 192;
-    return config.registerLhs ? 180 : config.registerRhs ? 160 : 128;
+    return throughRegisters() ? 160 : 128;
   }
 
   Objection planHopper() {

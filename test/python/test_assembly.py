@@ -15,6 +15,12 @@ pytestmark = pytest.mark.skipif(not PTXAS, reason="needs ptxas")
 PROBLEMS = {
     "h100": [
         "m=1,k=4096,n=4096,rhs=i8,epilogue=scale,immutable=1",
+        *(
+            f"m={m},k={k},n={n},lhs={lhs},rhs=i8,epilogue=scale"
+            for m in (8, 16)
+            for k, n in [(1024, 1024), (4096, 12288), (11008, 4096), (4096, 32000)]
+            for lhs in ("f16", "bf16")
+        ),
         "m=16,k=4096,n=11008,lhs=bf16,rhs=u8",
         "m=32,k=4096,n=4096,lhs=bf16,rhs=i8,epilogue=bias_gelu",
         "m=9,k=1001,n=2003,lhs=bf16,rhs=i8,epilogue=scale",
