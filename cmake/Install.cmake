@@ -6,12 +6,12 @@ install(PROGRAMS ${PROJECT_BINARY_DIR}/bin/ah TYPE BIN)
 
 set(no_caches PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY python/autoheuristic DESTINATION lib/python ${no_caches})
-install(DIRECTORY heuristics DESTINATION share/autoheuristic OPTIONAL)
+install(DIRECTORY heuristics DESTINATION share/autoheuristic)
 install(DIRECTORY bench docs kernels DESTINATION . USE_SOURCE_PERMISSIONS ${no_caches})
 install(DIRECTORY test/corpus test/frontends test/gpu DESTINATION test ${no_caches})
 install(FILES test/conftest.py test/corpus_results.py test/pytorch_results.py test/spellings.py
         DESTINATION test)
-install(FILES CHANGELOG.md LICENSE README.md pytest.ini DESTINATION . OPTIONAL)
+install(FILES CHANGELOG.md LICENSE README.md pytest.ini DESTINATION .)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME Development)
 get_property(layers GLOBAL PROPERTY AH_LIBRARIES)
