@@ -6,6 +6,7 @@ foreach(layer ${layers})
   target_sources(AH PRIVATE $<TARGET_OBJECTS:${layer}>)
 endforeach()
 add_dependencies(AH ${layers})
+target_compile_definitions(AH PRIVATE AH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(AH PRIVATE AHOptions AHStaticMLIR)
 target_link_options(AH PRIVATE
   LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map LINKER:--no-undefined)

@@ -1,3 +1,5 @@
+#include "../Version.h"
+
 #include "ah/Pipelines/Pipelines.h"
 #include "ah/Transforms/Passes.h"
 
@@ -9,6 +11,7 @@ extern "C" int ahOptMain(int argc, char **argv) {
   mlir::DialectRegistry registry;
   ah::registerDialects(registry);
   mlir::registerAllPasses();
+  ah::addVersionPrinter();
   ah::registerPassesAndPipelines({.heuristics = ah::HeuristicOptions::fromEnvironment()});
   return mlir::asMainReturnCode(mlir::MlirOptMain(argc, argv, "AutoHeuristic for MLIR", registry));
 }

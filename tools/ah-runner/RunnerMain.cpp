@@ -1,3 +1,5 @@
+#include "../Version.h"
+
 #include "ah/Runner/AheadOfTime.h"
 #include "ah/Runner/Commands.h"
 
@@ -152,6 +154,7 @@ extern "C" int ahRunnerMain(int argc, char **argv) {
   // The library holds LLVM's own options and those of the other programs.
   cl::OptionCategory none("");
   cl::HideUnrelatedOptions(none);
+  ah::addVersionPrinter();
   Flags flags;
   cl::ParseCommandLineOptions(argc, argv, "Runs, checks and times what AutoHeuristic compiles\n");
   return reportingFailure([&] { return flags.dispatch(); });
