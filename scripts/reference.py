@@ -41,6 +41,5 @@ def dialect() -> str:
 
 if __name__ == "__main__":
     print("# Reference\n")
-    print("`scripts/reference.py` generates this page. [Passes](passes.md) and")
-    print("[Lowering](lowering.md) explain the options.\n")
+    print("`scripts/reference.py` generates this page. [Passes](passes.md) has examples.\n")
     print(f"## Passes\n\n{passes()}\n\n{dialect()}")
