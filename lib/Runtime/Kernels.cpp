@@ -4,7 +4,6 @@
 #include "ah/Runtime/Runtime.h"
 
 #include <bit>
-#include <cstring>
 #include <vector>
 
 namespace ah::runtime {
@@ -170,26 +169,4 @@ void ahLaunch(const char *name, const char *ptx, int32_t gridX, int32_t gridY, i
                       used != 0 ? attributes.data() : nullptr,
                       used};
   check(driver().cuLaunchKernelEx(&config, function, arguments, nullptr), "launch", name);
-}
-
-void ahEncodeTensorMap(void *map, void *address, int32_t elementBytes, int32_t rank,
-                       const int64_t *sizes, const int64_t *strideBytes, const int32_t *box,
-                       int32_t swizzleBytes, int32_t tf32) {
-  constexpr int kTf32 = 11;
-  constexpr int kNoInterleave = 0;
-  constexpr int kPromoteTo256Bytes = 3;
-  constexpr int kFillWithZeros = 0;
-  static constexpr std::array<uint32_t, 5> kEveryElement = {1, 1, 1, 1, 1};
-  if (!ready())
-    return;
-  // The driver numbers u8, u16 and u32 from 0, and swizzles of 32, 64 and 128 bytes from 1.
-  int type = tf32 ? kTf32 : elementBytes / 2;
-  int swizzle = std::bit_width(static_cast<unsigned>(swizzleBytes) / 32);
-  // The driver wants a more aligned place than the caller has to give.
-  alignas(128) std::array<char, 128> encoded;
-  if (check(driver().cuTensorMapEncodeTiled(encoded.data(), type, rank, address, sizes, strideBytes,
-                                            box, kEveryElement.data(), kNoInterleave, swizzle,
-                                            kPromoteTo256Bytes, kFillWithZeros),
-            "encode a tensor map"))
-    std::memcpy(map, encoded.data(), encoded.size());
 }

@@ -5,6 +5,7 @@
 // L4, not an H100.
 #include "FakeDriver.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 
@@ -243,7 +244,13 @@ int cuTensorMapEncodeTiled(void *map, int type, uint32_t rank, void *address, co
   for (uint32_t i = 0; i < rank; ++i)
     valid = valid && sizes[i] > 0 && box[i] > 0 && box[i] <= 256 &&
             (i == 0 || strides[i - 1] % 16 == 0);
-  std::memset(map, 0, 128);
+  // Any change in these gives another map.
+  std::array<int64_t, 16> fields = {reinterpret_cast<intptr_t>(address), type + 16 * swizzle};
+  std::copy_n(sizes, rank, &fields[2]);
+  std::copy_n(strides, rank - 1, &fields[7]);
+  std::copy_n(box, rank, &fields[11]);
+  std::memcpy(map, fields.data(), sizeof fields);
+  ++fakeRecord().tensorMaps;
   return valid ? status() : kInvalidValue;
 }
 }

@@ -12,6 +12,7 @@ struct FakeRecord {
   size_t memoryBytes = size_t{8} << 30;
   std::map<void *, size_t> allocations;
   std::list<std::string> modules;
+  int tensorMaps = 0;
   /// Of the last launch.
   std::vector<ah::runtime::LaunchAttribute> attributes;
 };

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <set>
 #include <thread>
 
 namespace ah::runtime {
@@ -128,6 +129,49 @@ TEST_F(Runtime, ModulesAtOneAddressKeepTheirConstantsApart) {
     });
   }
   EXPECT_EQ(fakeRecord().allocations.size(), before);
+}
+
+struct Matrix {
+  uintptr_t address = 4096;
+  int32_t elementBytes = 4;
+  int64_t rows = 100;
+  int64_t pitch = 256;
+  int32_t boxRows = 8;
+  int32_t swizzleBytes = 128;
+  int32_t tf32 = 0;
+
+  std::string map() const {
+    std::string bytes(128, 0);
+    ahEncodeTensorMap(bytes.data(), std::bit_cast<void *>(address), elementBytes, 2,
+                      std::array<int64_t, 2>{64, rows}.data(), &pitch,
+                      std::array{16, boxRows}.data(), swizzleBytes, tf32);
+    return bytes;
+  }
+};
+
+TEST_F(Runtime, OnlyTheSameTensorMapIsReused) {
+  std::string first = Matrix().map();
+  int encoded = fakeRecord().tensorMaps;
+  EXPECT_EQ(Matrix().map(), first);
+  EXPECT_EQ(fakeRecord().tensorMaps, encoded);
+
+  std::vector<Matrix> others = {{.elementBytes = 2}, {.rows = 99},         {.pitch = 512},
+                                {.boxRows = 4},      {.swizzleBytes = 64}, {.tf32 = 1}};
+  // More than are kept.
+  for (uintptr_t i = 2; i < 20000; ++i)
+    others.push_back({.address = i * 4096});
+  std::set maps = {first};
+  for (const Matrix &other : others)
+    maps.insert(other.map());
+  EXPECT_EQ(maps.size(), others.size() + 1);
+  EXPECT_EQ(Matrix().map(), first);
+}
+
+TEST_F(Runtime, ARefusedTensorMapIsRefusedAgain) {
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    Matrix{.pitch = 250}.map();
+    EXPECT_TRUE(takeError().value_or("").starts_with("cannot encode a tensor map"));
+  }
 }
 
 TEST_F(Runtime, AnEmptySumClearsTheResultAndNotItsPadding) {
