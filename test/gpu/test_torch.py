@@ -40,6 +40,12 @@ class TestOnGpu(Cases):
             graph.replay()
             assert_product(result, a, b.t())
 
+    def test_a_workspace_is_given_back(self):
+        a = self.random(2047, 2047)
+        before = torch.cuda.memory_allocated()
+        ah.mm(a, a)
+        assert torch.cuda.memory_allocated() == before
+
     def test_inductor_graphs_and_triton_kernels(self):
         model, x = ah.swap_linear(self.model(), "int8", immutable=True), self.random(6, 128)
         compiled = torch.compile(model, mode="reduce-overhead", fullgraph=True)
@@ -69,6 +75,8 @@ class TestOnGpu(Cases):
     def test_another_gpu_than_the_current_one(self):
         if torch.cuda.device_count() < 2:
             pytest.skip("needs two GPUs")
-        a = self.random(64, 64).to("cuda:1")
-        assert_product(ah.linear(a, a), a, a)
+        # The second needs a workspace.
+        for size in 64, 2047:
+            a = self.random(size, size).to("cuda:1")
+            assert_product(ah.linear(a, a), a, a)
         assert torch.cuda.current_device() == 0

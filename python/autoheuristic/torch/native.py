@@ -39,12 +39,29 @@ def _matrix(tensor: Tensor, transposed: bool = False) -> bytes:
         raise RuntimeError(f"autoheuristic: cannot multiply {tensor.dtype}")
     if not (tensor.is_cuda or tensor.is_cpu):
         raise RuntimeError(f"autoheuristic: cannot multiply on the device {tensor.device}")
-    sizes, strides = tensor.shape, tensor.stride()
-    if len(sizes) == 1:
-        sizes, strides = (sizes[0], 1), (strides[0], 1)
-    elif transposed:
-        sizes, strides = (sizes[1], sizes[0]), (strides[1], strides[0])
-    return _pack_matrix(tensor.data_ptr(), element, tensor.get_device(), *sizes, *strides)
+    data, device = tensor.data_ptr(), tensor.get_device()
+    sizes, steps = tensor.shape, tensor.stride()
+    if len(steps) == 1:
+        return _pack_matrix(data, element, device, sizes[0], 1, steps[0], 1)
+    if transposed:
+        return _pack_matrix(data, element, device, sizes[1], sizes[0], steps[1], steps[0])
+    return _pack_matrix(data, element, device, sizes[0], sizes[1], steps[0], steps[1])
+
+
+def _multiply_with_workspace(product: bytes, size: int, device: int, stream: int) -> int:
+    """PyTorch's allocator orders the memory by the stream, and gives it to a captured graph.
+
+    A tensor, or the checks of `torch.cuda.caching_allocator_alloc`, would cost the host more.
+    """
+    if device != torch._C._cuda_getDevice():
+        with torch.cuda.device(device):
+            return _multiply_with_workspace(product, size, device, stream)
+    workspace = torch._C._cuda_cudaCachingAllocator_raw_alloc(size, stream)
+    try:
+        status: int = _multiply(product + _pack_workspace(workspace, size))
+        return status
+    finally:
+        torch._C._cuda_cudaCachingAllocator_raw_delete(workspace)
 
 
 def multiply(
@@ -61,25 +78,25 @@ def multiply(
     if forward_ad._current_level >= 0:
         raise RuntimeError("autoheuristic: there are no forward-mode derivatives")
     *leading, k = x.shape
-    result = x.new_empty((*leading, weight.shape[transposed]))
+    result = x.new_empty(*leading, weight.shape[transposed])
     rows = x if len(leading) == 1 else x.reshape(math.prod(leading), k)
     flags = immutable * _IMMUTABLE_WEIGHT
-    if x.dtype is torch.float32 and torch.backends.cuda.matmul.fp32_precision == "tf32":
+    if x.dtype is torch.float32 and torch._C._get_fp32_precision_getter("cuda", "matmul") == "tf32":
         flags |= _ALLOW_TF32
+    device = x.get_device()
+    stream = torch._C._cuda_getCurrentRawStream(device) if x.is_cuda else 0
     product = _pack_product(
         _matrix(rows),
         _matrix(weight, transposed),
         b"" if scales is None else _matrix(scales),
         b"" if bias is None else _matrix(bias),
         result.data_ptr(),
-        torch._C._cuda_getCurrentRawStream(x.get_device()) if x.is_cuda else 0,
+        stream,
         flags,
     )
     status = _multiply(product + _NO_WORKSPACE)
     if status > 0:
-        # PyTorch's allocator orders this by the stream, and gives it to a graph that is captured.
-        workspace = x.new_empty(status, dtype=torch.uint8)
-        status = _multiply(product + _pack_workspace(workspace.data_ptr(), status))
+        status = _multiply_with_workspace(product, status, device, stream)
     if status == 0:
         return result
 
