@@ -81,10 +81,13 @@ int compile(const CompileOptions &options) {
   if (shared && name != "lib")
     name.consume_front("lib");
 
-  OwningOpRef<ModuleOp> module = parse({options.file, readText(options.file)});
+  std::vector<Subject> subjects = options.subjects.read("main");
+  if (subjects.size() != 1)
+    throw Failure("give one file or one --problem to compile");
+  OwningOpRef<ModuleOp> module = parse(subjects.front().source);
   CInterface interface(*module, options.prefix.empty() ? name.str() : options.prefix);
   for (const std::string &remark : runPasses(*module, [&](OpPassManager &passes) {
-         populatePipeline(passes, options.decisions, options.lowering);
+         populatePipeline(passes, subjects.front().adapt(options.decisions), options.lowering);
        }))
     llvm::outs() << remark << "\n";
   std::string object = objectOf(*module, interface);

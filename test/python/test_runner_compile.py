@@ -54,6 +54,16 @@ def call(function, *arguments):
     return function(None, *map(ctypes.c_int64, words))
 
 
+def test_a_problem_stands_in_for_a_file(run, tmp_path):
+    flags = ("-o", tmp_path / "libmodel.so", "--target=cpu")
+    assert "one file or one --problem" in run("ah-runner", "compile", *flags, status=1).stderr
+    run("ah-runner", "compile", "--problem=m=2,k=3,n=4,lhs=f32", *flags)
+    a, b = (np.arange(r * c, dtype=np.float32).reshape(r, c) for r, c in [(2, 3), (3, 4)])
+    result = np.empty((2, 4), np.float32)
+    assert call(ctypes.CDLL(tmp_path / "libmodel.so").model_main, a, b, result) is None
+    assert np.array_equal(result, a @ b)
+
+
 def test_a_library_for_the_cpu_takes_any_number_of_rows(compile_, tmp_path):
     compile_("libmodel.so", linear("?", 24, 9), "--target=cpu")
     main = ctypes.CDLL(tmp_path / "libmodel.so").model_main

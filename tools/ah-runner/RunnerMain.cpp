@@ -25,6 +25,7 @@ struct Flags {
   cl::SubCommandGroup forcing{&run, &sweep, &compile};
   cl::SubCommandGroup checking{&run, &sweep};
   cl::SubCommandGroup listing{&sweep, &collect};
+  cl::SubCommandGroup naming{&sweep, &collect, &compile};
   cl::SubCommandGroup logging{&run, &collect};
 
   Text target{"target", cl::sub(every),
@@ -63,13 +64,12 @@ struct Flags {
   cl::opt<unsigned> top{"top-k", cl::sub(run), cl::init(10),
                         Help("How many choices --autotune times (default: 10)")};
 
-  Text source{cl::Positional, cl::sub(compile), cl::Required, Help("FILE")};
   Text output{"o", cl::sub(compile), cl::Required, Help("NAME.o or libNAME.so")};
   Text prefix{"prefix", cl::sub(compile), Help("Starts each function's name (default: NAME)")};
 
   Text decision{cl::Positional, cl::sub(collect), cl::Required, Help("NAME")};
-  Texts files{cl::Positional, cl::sub(listing), Help("[FILE...]")};
-  Texts problems{"problem", cl::sub(listing), Help("m=8,k=1024,n=1024,lhs=f16,rhs=i8,layout=nt")};
+  Texts files{cl::Positional, cl::sub(naming), Help("[FILE...]")};
+  Texts problems{"problem", cl::sub(naming), Help("m=8,k=1024,n=1024,lhs=f16,rhs=i8,layout=nt")};
   Texts problemLists{"problems", cl::sub(listing), Help("A file with one problem a line")};
   cl::opt<double> maxSeconds{"max-seconds", cl::sub(listing), Help("Start no problem after this")};
   cl::opt<int> maxFaults{"max-faults", cl::sub(listing), cl::init(Limits{}.maxFaults),
@@ -138,7 +138,7 @@ struct Flags {
       return ah::runner::collect(session(), {decision, subjects, sampler, samples, repetitions,
                                              shard, maxGflop, resume, useHeuristic, list, limits});
     if (compile)
-      return ah::runner::compile({source,
+      return ah::runner::compile({subjects,
                                   output,
                                   prefix,
                                   session().decisions,

@@ -2,12 +2,13 @@
 #define AH_RUNNER_AHEADOFTIME_H
 
 #include "ah/Codegen/LoweringOptions.h"
-#include "ah/Transforms/Passes.h"
+#include "ah/Runner/Subject.h"
 
 namespace ah::runner {
 
 struct CompileOptions {
-  std::string file;
+  /// One file or one problem.
+  SubjectList subjects;
   /// An object file (`.o`) or a shared library (`.so`). The C header goes beside it.
   std::string output;
   /// Starts the name of each function. Empty for the output's name.
