@@ -3,14 +3,12 @@
 
 import functools
 import sys
-import timeit
 from collections.abc import Callable
 
 import torch
 from torch import Tensor
 
-from peers import replay_microseconds
-from torch_harness import Report, ah, parser, relative_error
+from torch_harness import Report, ah, microseconds, parser, relative_error
 
 CASE = "forward and backward"
 TOLERANCE = 0.01
@@ -45,11 +43,7 @@ def main() -> int:
             step = functools.partial(train, layer)
             pairs = zip(step(*operands), expected, strict=True)
             error = max(relative_error(*pair, TOLERANCE) for pair in pairs)
-            if options.device == "cpu":
-                microseconds = timeit.timeit(functools.partial(step, *operands), number=1) * 1e6
-            else:
-                microseconds = replay_microseconds(step, [operands])
-            report.add(arm, CASE, microseconds, f"within {error:.2%} of f32")
+            report.add(arm, CASE, microseconds(step, [operands]), f"within {error:.2%} of f32")
     for peer, target in TARGETS.items():
         report.speedup(f"ours over {peer}", report.ratio(CASE, peer, "ours"), target)
     return report.finish()

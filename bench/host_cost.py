@@ -30,7 +30,7 @@ def arms(m: int, k: int, n: int, device: str) -> dict[str, Callable[[], object]]
     }
 
 
-def microseconds(calls: dict[str, Callable[[], object]], device: str) -> dict[str, float]:
+def host_microseconds(calls: dict[str, Callable[[], object]], device: str) -> dict[str, float]:
     """The median of each arm over rounds in which they take turns."""
     seconds: dict[str, list[float]] = {arm: [] for arm in calls}
     for _ in range(ROUNDS):
@@ -46,7 +46,7 @@ def main() -> int:
     for shape in [(2, 2, 2)] if options.device == "cpu" else SHAPES:
         case = "x".join(map(str, shape))
         with report.guard(case):
-            times = microseconds(arms(*shape, options.device), options.device)
+            times = host_microseconds(arms(*shape, options.device), options.device)
             peer = times.pop("torch.mm")
             report.add("torch.mm", case, peer)
             for arm, time in times.items():

@@ -2,19 +2,21 @@
 
 import argparse
 import sys
+import timeit
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import torch
 
+from peers import Operands, replay_microseconds
 from sweep import PREFIX
 
 sys.path.insert(0, str(PREFIX / "lib/python"))
 import autoheuristic.torch as ah
 
-__all__ = ["Report", "ah", "parser", "relative_error", "synchronize"]
+__all__ = ["Report", "ah", "microseconds", "parser", "relative_error", "synchronize"]
 
 
 def parser(description: str | None, table: str) -> argparse.ArgumentParser:
@@ -34,6 +36,13 @@ def parser(description: str | None, table: str) -> argparse.ArgumentParser:
 
 def synchronize(device: str) -> None:
     torch.get_device_module(device).synchronize()
+
+
+def microseconds(call: Callable[..., torch.Tensor], sets: list[Operands]) -> float:
+    """By the usual method, or of one call on the CPU."""
+    if sets[0][0].is_cpu:
+        return timeit.timeit(lambda: call(*sets[0]), number=1) * 1e6
+    return replay_microseconds(call, sets)
 
 
 def relative_error(result: torch.Tensor, expected: torch.Tensor, tolerance: float) -> float:
