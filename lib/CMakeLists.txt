@@ -1,5 +1,5 @@
 # Each layer uses only those above it.
-foreach(layer Heuristic Matmul Dialect/AH Analysis Transforms Codegen Pipelines Runtime Runner Eager
+foreach(layer Heuristic Matmul Dialect/AH Analysis Transforms Runtime Codegen Pipelines Runner Eager
               CAPI)
   add_subdirectory(${layer})
 endforeach()

@@ -180,7 +180,7 @@ std::optional<Meaning> meaningOf(const Term &term, bool isUnsigned, unsigned fir
   return meaning;
 }
 
-Reading readingOf(const Operand &matrix, const Form &form, Meaning meaning) {
+Reading readingOf(const ArrayOperand &matrix, const Form &form, Meaning meaning) {
   return {.operand = matrix,
           .copies = form.copies + !matrix.window,
           .isUnsigned = meaning.isUnsigned,

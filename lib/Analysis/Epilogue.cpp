@@ -12,7 +12,7 @@ constexpr size_t kMaxFusedOps = 32;
 /// How far apart two users of a fused value may be.
 constexpr int kMaxDistance = 256;
 
-Operand inputOf(const Term &element, const Axes &axes) {
+ArrayOperand inputOf(const Term &element, const Axes &axes) {
   const View &view = *element->element;
   SmallVector<Axis, 3> whole = axes.resultOrder();
   auto type = cast<ShapedType>(view.tensor.getType());

@@ -13,7 +13,7 @@ constexpr int kMaxProducers = 32;
 Term asEpilogueTerm(const Term &term, const Axes &axes);
 
 /// An element that the epilogue reads, with a window if it has one.
-Operand inputOf(const Term &element, const Axes &axes);
+ArrayOperand inputOf(const Term &element, const Axes &axes);
 
 /// Extends the epilogue over the longest run of elementwise users that leaves one value live.
 void fuseConsumers(Contraction &contraction, Fuse fuse);

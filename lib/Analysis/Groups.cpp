@@ -15,7 +15,7 @@ int64_t groupSizeOf(const Term &term, const Axes &axes) {
   return elements.front()->element->repeatsAlong(axes[Axis::K]);
 }
 
-std::optional<Operand> groupOperandOf(const Term &term, const Axes &axes, int64_t groupSize) {
+std::optional<ArrayOperand> groupOperandOf(const Term &term, const Axes &axes, int64_t groupSize) {
   int64_t ownSize = groupSizeOf(term, axes);
   int64_t step = ownSize == 0 ? 1 : groupSize;
   std::optional<Axes> groups = axes.sampled(Axis::K, step);
@@ -39,12 +39,12 @@ std::optional<Operand> groupOperandOf(const Term &term, const Axes &axes, int64_
   if (value->element)
     for (const auto &order : {plain, transposed})
       if (std::optional<Window> window = windowOf(*view, *groups, order))
-        return Operand{value, order, window, groups};
+        return ArrayOperand{value, order, window, groups};
   if (view && (view->variesWith(axes[Axis::M]) || !view->walkOf(groups->loops(plain))))
     return std::nullopt;
   // A copy is fastest in the order in which its source lies.
   bool turned = view && view->isOrderedBy(groups->loops(transposed));
-  return Operand{value, turned ? transposed : plain, std::nullopt, groups};
+  return ArrayOperand{value, turned ? transposed : plain, std::nullopt, groups};
 }
 
 namespace {
@@ -62,7 +62,7 @@ public:
   }
 
 private:
-  std::optional<Operand> operandOf(const Term &element) const {
+  std::optional<ArrayOperand> operandOf(const Term &element) const {
     int64_t size = groupSizeOf(element, axes);
     return size % Dequantization::kGroupMultiple == 0 ? groupOperandOf(element, axes, size)
                                                       : std::nullopt;
@@ -83,7 +83,7 @@ private:
 
   /// What is already computed once for each group, and can be read in place, is not computed again.
   Term earliestElement(const Term &element) {
-    std::optional<Operand> own = operandOf(element);
+    std::optional<ArrayOperand> own = operandOf(element);
     bool inPlace = own && own->window;
     Term producer = ++steps <= kMaxProducers ? producerOf(*element->element) : nullptr;
     if (producer && (!inPlace || onlyWidens(producer)))

@@ -13,7 +13,7 @@ Term asGroupTerm(const Term &term, const Axes &axes);
 int64_t groupSizeOf(const Term &term, const Axes &axes);
 
 /// Such a term as groups by n, either way round. Nothing if its groups have another size.
-std::optional<Operand> groupOperandOf(const Term &term, const Axes &axes, int64_t groupSize);
+std::optional<ArrayOperand> groupOperandOf(const Term &term, const Axes &axes, int64_t groupSize);
 
 } // namespace ah
 

@@ -9,8 +9,8 @@ using namespace mlir;
 
 namespace ah {
 
-std::optional<Operand> matrixOf(const Term &term, const Axes &axes, Axis rows, Axis columns,
-                                bool mayCompute) {
+std::optional<ArrayOperand> matrixOf(const Term &term, const Axes &axes, Axis rows, Axis columns,
+                                     bool mayCompute) {
   SmallVector<Term> elements = elementsOf(term);
   auto variesWith = [&](Axis axis) {
     return llvm::any_of(elements,
@@ -28,7 +28,7 @@ std::optional<Operand> matrixOf(const Term &term, const Axes &axes, Axis rows, A
   if (term->element)
     for (const auto &order : {plain, transposed})
       if (std::optional<Window> window = windowOf(*term->element, axes, order))
-        return Operand{term, order, window};
+        return ArrayOperand{term, order, window};
   if (!mayCompute)
     return std::nullopt;
 
@@ -37,7 +37,7 @@ std::optional<Operand> matrixOf(const Term &term, const Axes &axes, Axis rows, A
     return axes[axis].empty() ? 0 : elements.front()->element->strideOf(axes[axis].back());
   };
   bool turned = strideOf(rows) < strideOf(columns) && !isDynamicSize(axes.size(rows));
-  return Operand{term, turned ? transposed : plain, std::nullopt};
+  return ArrayOperand{term, turned ? transposed : plain, std::nullopt};
 }
 
 Term stepBack(const Term &element, int &copies) {
@@ -53,7 +53,7 @@ SmallVector<Reading, 2> floatReadingsOf(const Term &factor, const Axes &axes, Ax
   Term term = factor;
   int copies = 0;
   for (int step = 0; term && GemmOp::isFloatType(term->type) && step < kMaxProducers; ++step) {
-    if (std::optional<Operand> matrix = matrixOf(term, axes, rows, columns, mayCompute)) {
+    if (std::optional<ArrayOperand> matrix = matrixOf(term, axes, rows, columns, mayCompute)) {
       Reading reading{.operand = *matrix, .copies = copies + !matrix->window};
       auto *known =
           llvm::find_if(readings, [&](const Reading &old) { return old.type() == term->type; });

@@ -7,7 +7,7 @@ namespace ah {
 
 /// One way to read a factor of the product as a matrix.
 struct Reading {
-  Operand operand;
+  ArrayOperand operand;
   /// Passes over memory that this adds, less those that it saves.
   int copies = 0;
 
@@ -15,8 +15,8 @@ struct Reading {
   bool isUnsigned = false;
   /// Without its matrices, which follow from `scale` and `zero`.
   Dequantization format;
-  std::optional<Operand> scale;
-  std::optional<Operand> zero;
+  std::optional<ArrayOperand> scale;
+  std::optional<ArrayOperand> zero;
   bool zeroUnsigned = false;
   /// What the weights are also multiplied by on their way to the product. None varies along k.
   llvm::SmallVector<Term, 1> channelScales;
@@ -29,8 +29,8 @@ struct Reading {
 };
 
 /// The term as a batch of matrices, either way round.
-std::optional<Operand> matrixOf(const Term &term, const Axes &axes, Axis rows, Axis columns,
-                                bool mayCompute);
+std::optional<ArrayOperand> matrixOf(const Term &term, const Axes &axes, Axis rows, Axis columns,
+                                     bool mayCompute);
 
 /// The producer of an element, or null. If it is a pass over memory, `copies` goes down by one.
 Term stepBack(const Term &element, int &copies);

@@ -1,7 +1,5 @@
 #include "ah/Analysis/View.h"
 
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
 #include <numeric>
@@ -9,60 +7,6 @@
 using namespace mlir;
 
 namespace ah {
-
-Shape sizesOf(Value value) {
-  Shape sizes(cast<ShapedType>(value.getType()).getShape());
-  llvm::replace(sizes, ShapedType::kDynamic, kDynamicSize);
-  return sizes;
-}
-
-Shape typeShapeOf(ArrayRef<int64_t> sizes) {
-  Shape shape(sizes);
-  std::ranges::replace_if(shape, isDynamicSize, ShapedType::kDynamic);
-  return shape;
-}
-
-//===- Axes -----------------------------------------------------------------------------------===//
-
-int64_t Axes::size(Axis axis) const { return llvm::product_of(loopShape(axis)); }
-
-Shape Axes::shape(ArrayRef<Axis> order) const {
-  return Shape(llvm::map_range(order, [&](Axis axis) { return size(axis); }));
-}
-
-SmallVector<unsigned> Axes::loops(ArrayRef<Axis> order) const {
-  SmallVector<unsigned> all;
-  for (Axis axis : order)
-    llvm::append_range(all, (*this)[axis]);
-  return all;
-}
-
-Shape Axes::loopShape(ArrayRef<Axis> order) const {
-  Shape sizes;
-  for (unsigned loop : loops(order))
-    sizes.push_back(loopSizes[loop]);
-  return sizes;
-}
-
-SmallVector<Axis, 3> Axes::resultOrder() const {
-  if (size(Axis::Batch) == 1)
-    return {Axis::M, Axis::N};
-  return {Axis::Batch, Axis::M, Axis::N};
-}
-
-std::optional<Axes> Axes::sampled(Axis axis, int64_t step) const {
-  Axes fewer = *this;
-  for (unsigned loop : llvm::reverse((*this)[axis])) {
-    int64_t taken = std::min(step, loopSizes[loop]);
-    if (step % taken != 0 || loopSizes[loop] % taken != 0)
-      return std::nullopt;
-    fewer.loopSizes[loop] /= taken;
-    step /= taken;
-  }
-  return step == 1 ? std::optional(fewer) : std::nullopt;
-}
-
-//===- View -----------------------------------------------------------------------------------===//
 
 namespace {
 
@@ -298,66 +242,15 @@ bool View::operator==(const View &other) const {
                      llvm::make_filter_range(other.runs, counts));
 }
 
-//===- Windows --------------------------------------------------------------------------------===//
-
-static MemRefType contiguous(ShapedType type) {
-  return MemRefType::get(type.getShape(), type.getElementType());
-}
-
-/// Null where bufferization would have to copy.
-static MemRefType reshaped(MemRefType type, const Reshape &step) {
-  if (step.expands)
-    return memref::ExpandShapeOp::computeExpandedType(type, typeShapeOf(step.shape), step.groups)
-        .value_or(MemRefType());
-  if (!memref::CollapseShapeOp::isGuaranteedCollapsible(type, step.groups))
-    return {};
-  return memref::CollapseShapeOp::computeCollapsedType(type, step.groups);
-}
-
-Buffer Buffer::of(Value value) {
-  if (auto type = dyn_cast<MemRefType>(value.getType())) {
-    while (auto view = value.getDefiningOp<ViewLikeOpInterface>())
-      value = view.getViewSource();
-    return {type, value};
-  }
-
-  SmallVector<Operation *> views;
-  for (; isa_and_present<tensor::ExtractSliceOp, tensor::CollapseShapeOp, tensor::ExpandShapeOp>(
-           value.getDefiningOp());
-       value = views.back()->getOperand(0))
-    views.push_back(value.getDefiningOp());
-
-  Buffer buffer{contiguous(cast<ShapedType>(value.getType())), value};
-  for (Operation *op : llvm::reverse(views)) {
-    auto type = cast<ShapedType>(op->getResult(0).getType());
-    if (auto slice = dyn_cast<tensor::ExtractSliceOp>(op))
-      buffer.type = memref::SubViewOp::inferRankReducedResultType(
-          type.getShape(), buffer.type, slice.getStaticOffsets(), slice.getStaticSizes(),
-          slice.getStaticStrides());
-    else if (auto expand = dyn_cast<tensor::ExpandShapeOp>(op))
-      buffer.type =
-          reshaped(buffer.type, {Shape(type.getShape()), expand.getReassociationIndices(), true});
-    else
-      buffer.type = reshaped(
-          buffer.type, {{}, cast<tensor::CollapseShapeOp>(op).getReassociationIndices(), false});
-    if (!buffer.type)
-      buffer = {contiguous(type), op->getResult(0)};
-  }
-  return buffer;
-}
-
-bool Window::isWhole() const { return sizes == sizesOf(base); }
-
-/// The slice whose row-major order is that of the loops.
-static std::optional<Window> sliceOf(const View &view, ArrayRef<unsigned> loops) {
-  std::optional<Indices> indices = indicesOf(view);
-  if (!indices || llvm::any_of(view.runs, [&](View::Run run) {
+std::optional<View::Slice> View::sliceOf(ArrayRef<unsigned> loops) const {
+  std::optional<Indices> indices = indicesOf(*this);
+  if (!indices || llvm::any_of(runs, [&](Run run) {
         return moves(run) && !llvm::is_contained(loops, run.loop);
       }))
     return std::nullopt;
 
   Shape ones(indices->start.size(), 1);
-  Window slice{view.tensor, llvm::to_vector<4>(indices->start), ones, ones, {}};
+  Slice slice{llvm::to_vector<4>(indices->start), ones, ones};
   size_t reached = 0;
   for (unsigned loop : loops) {
     for (auto [run, d] : indices->pieces) {
@@ -371,61 +264,6 @@ static std::optional<Window> sliceOf(const View &view, ArrayRef<unsigned> loops)
     }
   }
   return slice;
-}
-
-bool View::isOrderedBy(ArrayRef<unsigned> loops) const { return sliceOf(*this, loops).has_value(); }
-
-std::optional<Window> windowOf(const View &view, const Axes &axes, ArrayRef<Axis> order) {
-  std::optional<Window> window = sliceOf(view, axes.loops(order));
-  if (!window)
-    return std::nullopt;
-  window->buffer = Buffer::of(view.tensor);
-  MemRefType &type = window->buffer.type;
-  if (!window->isWhole())
-    type = memref::SubViewOp::inferResultType(type, window->offsets, typeShapeOf(window->sizes),
-                                              window->strides);
-  for (const Reshape &step : reshapesBetween(window->sizes, axes.shape(order)))
-    if (!(type = reshaped(type, step)))
-      return std::nullopt;
-  if (ShapedType::isDynamicShape(type.getStridesAndOffset().first))
-    return std::nullopt;
-  return window;
-}
-
-/// The finest shape, without unit dimensions, that both collapse to.
-static Shape commonShape(ArrayRef<int64_t> first, ArrayRef<int64_t> second) {
-  Shape common;
-  int64_t ours = 1;
-  int64_t theirs = 1;
-  while (!first.empty() || !second.empty()) {
-    if (second.empty() || (!first.empty() && ours <= theirs))
-      ours *= first.consume_front();
-    else
-      theirs *= second.consume_front();
-    if (ours == theirs && ours > 1) {
-      common.push_back(ours);
-      ours = theirs = 1;
-    }
-  }
-  return common;
-}
-
-static std::optional<Reshape> oneStep(ArrayRef<int64_t> from, ArrayRef<int64_t> to) {
-  bool expands = to.size() > from.size();
-  auto groups = expands ? getReassociationIndicesForCollapse(to, from)
-                        : getReassociationIndicesForCollapse(from, to);
-  if (!groups)
-    return std::nullopt;
-  return Reshape{Shape(to), *groups, expands};
-}
-
-SmallVector<Reshape, 2> reshapesBetween(ArrayRef<int64_t> from, ArrayRef<int64_t> to) {
-  if (from == to)
-    return {};
-  if (std::optional<Reshape> step = oneStep(from, to))
-    return {*step};
-  Shape common = commonShape(from, to);
-  return {*oneStep(from, common), *oneStep(common, to)};
 }
 
 } // namespace ah

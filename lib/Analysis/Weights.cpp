@@ -240,7 +240,7 @@ std::optional<Reading> narrowReadingOf(const Term &factor, const Axes &axes, boo
   for (const Term &term : {weights->scaleTerm, weights->zeroTerm})
     groupSize = std::gcd(groupSize, term ? groupSizeOf(term, axes) : 0);
 
-  auto place = [&](const Term &term, std::optional<Operand> &values) {
+  auto place = [&](const Term &term, std::optional<ArrayOperand> &values) {
     if (!term)
       return true;
     values = groupOperandOf(withoutExtensions(term), axes, groupSize);

@@ -1,1 +1,1 @@
-ah_library(AHCodegen USES AHTransforms)
+ah_library(AHCodegen USES AHDialect)

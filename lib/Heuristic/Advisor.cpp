@@ -2,7 +2,6 @@
 
 #include "Failure.h"
 #include "Identity.h"
-#include "LockedFile.h"
 #include "LogWriter.h"
 
 #include "ah/Heuristic/Model.h"
@@ -293,25 +292,7 @@ llvm::Expected<std::set<std::string>> Advisor::loggedContexts(const DecisionId &
   llvm::Expected<std::string> path = logPath(id);
   if (!path)
     return path.takeError();
-  llvm::Expected<LockedFile> file = LockedFile::open(*path, LockedFile::Access::Append);
-  if (!file)
-    return file.takeError();
-  llvm::Expected<std::string> text = file->read(0, kMaxLogBytes);
-  if (!text)
-    return text.takeError();
-  std::set<std::string> keys;
-  // With less than a header there is no row, and the next writer starts afresh.
-  llvm::StringRef opening = R"({"shared_memory")";
-  if (opening.starts_with(text->substr(0, opening.size())) && llvm::count(*text, '\n') < 2)
-    return keys;
-  Log log;
-  if (llvm::Error error = log.addText(*path, *text))
-    return error;
-  if (std::optional<std::string> why = idDifference(state->withBackend(id), log.schema().id))
-    return failWith("{0}: cannot add to this log: {1}", *path, *why);
-  for (const Context &context : log.inputs())
-    keys.insert(context.key());
-  return keys;
+  return LogWriter(*path).loggedContexts(state->withBackend(id));
 }
 
 } // namespace ah

@@ -3,6 +3,8 @@
 
 #include "ah/Heuristic/Log.h"
 
+#include <set>
+
 namespace ah {
 
 class LockedFile;
@@ -15,6 +17,9 @@ public:
   /// Adds every row or none. A log of anything else is left as it is.
   llvm::Error append(const DecisionId &id, const Context &context,
                      std::span<const Measurement> measurements);
+
+  /// As `Advisor::loggedContexts`.
+  llvm::Expected<std::set<std::string>> loggedContexts(const DecisionId &id) const;
 
 private:
   llvm::Error checkHeader(LockedFile &file, const LogSchema &schema, llvm::StringRef header);

@@ -1,1 +1,1 @@
-ah_library(AHPipelines USES AHCodegen)
+ah_library(AHPipelines USES AHCodegen AHTransforms)

@@ -99,10 +99,6 @@ struct PipelineFlags : KernelFlags<PipelineFlags> {
 
 } // namespace
 
-void populateDecisions(OpPassManager &pm, const DecisionOptions &options) {
-  addDecisionPasses(pm, options);
-}
-
 void populateLowerToGpu(OpPassManager &pm, const GpuLoweringOptions &options) {
   populateBufferization(pm, options.target);
   pm.addPass(createLaunchKernelsPass(options));
@@ -117,7 +113,7 @@ void populateLowerToCpu(OpPassManager &pm) {
 
 void populatePipeline(OpPassManager &pm, const DecisionOptions &decisions,
                       const GpuLoweringOptions &lowering) {
-  populateDecisions(pm, decisions);
+  addDecisionPasses(pm, decisions);
   if (decisions.decideOnly)
     return;
   GpuLoweringOptions options = lowering;

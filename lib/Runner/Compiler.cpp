@@ -156,6 +156,10 @@ std::vector<Ptx> kernelsOf(ModuleOp module) {
 
 } // namespace
 
+bool callsLibrary(const std::string &choice) {
+  return KernelConfig::parse(choice).value_or(KernelConfig{}).family == Family::Extern;
+}
+
 Compiler::Compiler(const Machine &machine, const Target &target, const CompilerOptions &options)
     : machine(machine), target(target), lowering{.target = std::string(target.name),
                                                  .dependentLaunch = options.dependentLaunch,

@@ -19,9 +19,6 @@ constexpr std::array<llvm::StringLiteral, 5> kZeros = {"none", "offset", "int", 
 constexpr std::array<llvm::StringLiteral, 3> kPackings = {"no", "low", "high"};
 // By two bits: the left operand is transposed, and the right.
 constexpr std::array<llvm::StringLiteral, 4> kLayouts = {"nn", "nt", "tn", "tt"};
-// In the order of `ElementType`.
-constexpr std::array<llvm::StringLiteral, 9> kTypes = {"f16", "bf16", "f32",  "i8",  "u8",
-                                                       "i4",  "u4",   "e4m3", "e5m2"};
 constexpr std::array<std::pair<llvm::StringLiteral, bool ProblemSpec::*>, 5> kFlags = {{
     {"immutable", &ProblemSpec::immutable},
     {"tf32", &ProblemSpec::tf32},
@@ -62,6 +59,14 @@ public:
     if (found == names.end())
       reject(key + " must be one of " + llvm::join(names, ", "));
     return static_cast<T>(found - names.begin());
+  }
+
+  ElementType type(StringRef key, ElementType fallback, bool mayBeNarrow = false) {
+    std::optional<ElementType> type = parseElementType(take(key).value_or(nameOf(fallback)));
+    if (!type || (isNarrow(*type) && !mayBeNarrow))
+      reject(key + " must be one of f16, bf16, f32" +
+             (mayBeNarrow ? ", i8, u8, i4, u4, e4m3, e5m2" : ""));
+    return *type;
   }
 
   void finish() const {
@@ -109,10 +114,9 @@ void checkWeights(const ProblemSpec &spec, const Fields &fields) {
 ProblemSpec ProblemSpec::parse(std::string_view text) {
   Fields fields(text);
   ProblemSpec spec{fields.size("batch", 1), fields.size("m"), fields.size("k"), fields.size("n")};
-  auto floats = llvm::ArrayRef(kTypes).take_front(3);
-  spec.lhs = fields.oneOf("lhs", floats, ElementType::F16);
-  spec.rhs = fields.oneOf("rhs", kTypes, spec.lhs);
-  spec.result = fields.oneOf("result", floats, spec.lhs);
+  spec.lhs = fields.type("lhs", ElementType::F16);
+  spec.rhs = fields.type("rhs", spec.lhs, /*mayBeNarrow=*/true);
+  spec.result = fields.type("result", spec.lhs);
   int layout = fields.oneOf("layout", kLayouts, isNarrow(spec.rhs) ? 1 : 0);
   spec.lhsTransposed = layout / 2 == 1;
   spec.rhsTransposed = layout % 2 == 1;
@@ -124,7 +128,7 @@ ProblemSpec ProblemSpec::parse(std::string_view text) {
   spec.packing = fields.oneOf("packed", kPackings, Packing::No);
   spec.scalesTransposed =
       fields.oneOf("scales", {"kn", "nk"}, spec.rhsTransposed) && spec.group != 0;
-  ElementType scaleType = fields.oneOf("scale_type", floats, spec.lhs);
+  ElementType scaleType = fields.type("scale_type", spec.lhs);
   spec.wideScales = scaleType != spec.lhs;
   spec.lhsGap = fields.size("lhs_gap", 0);
   spec.rhsGap = fields.size("rhs_gap", 0);

@@ -5,6 +5,9 @@
 
 namespace ah::runner {
 
+/// An element passes within one unit in the last place plus this many times its uncertainty.
+constexpr int kUncertaintyMultiple = 6;
+
 struct ReferenceOptions {
   /// The code under test may sum in a 16-bit type where the IR says so.
   bool narrowSums = false;

@@ -1,6 +1,5 @@
 #include "ah/Runner/Supervisor.h"
 
-#include "ah/Matmul/KernelConfig.h"
 #include "ah/Runner/Failure.h"
 
 #include "llvm/ADT/ScopeExit.h"
@@ -38,10 +37,6 @@ static unsigned watchedSeconds = 0;
 void feedWatchdog() {
   if (watchedSeconds != 0)
     alarm(watchedSeconds);
-}
-
-bool callsLibrary(const std::string &choice) {
-  return KernelConfig::parse(choice).value_or(KernelConfig{}).family == Family::Extern;
 }
 
 static void store(std::span<char> field, llvm::StringRef text) {

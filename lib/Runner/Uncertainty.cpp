@@ -2,8 +2,6 @@
 
 #include "Ir.h"
 
-#include "ah/Runner/Toolbox.h"
-
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 

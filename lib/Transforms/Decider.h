@@ -1,6 +1,7 @@
 #ifndef AH_LIB_TRANSFORMS_DECIDER_H
 #define AH_LIB_TRANSFORMS_DECIDER_H
 
+#include "PaddedProduct.h"
 #include "ah/Analysis/Contraction.h"
 #include "ah/Dialect/AH/AHAttributes.h"
 #include "ah/Heuristic/Advisor.h"
@@ -31,8 +32,7 @@ struct Decider {
   llvm::StringRef category;
   /// A later pass says why a contraction is left alone.
   bool quiet = false;
-  /// Each constant that has been padded, under its value, its layout and its new type.
-  llvm::DenseMap<std::tuple<mlir::Attribute, mlir::Type, mlir::Type>, mlir::TypedAttr> padded{0};
+  PaddedConstants padded{0};
   /// The picks for each dynamic m so far, under its target, forced choice and features.
   std::map<std::tuple<const Target *, llvm::StringRef, std::string>, KernelPick> dynamicPicks;
 
@@ -56,6 +56,9 @@ mlir::LogicalResult checkChoiceName(llvm::StringRef name, mlir::Location locatio
 mlir::LogicalResult decideKernel(Decider &decider, Contraction &contraction);
 /// The answer of `decideKernel`, without its effects.
 mlir::FailureOr<KernelPick> pickKernel(Decider &decider, const Contraction &contraction);
+/// The library call, which is the reference, then the candidates, and the pick if it is neither.
+mlir::FailureOr<std::vector<KernelConfig>>
+configsToTime(const Decider &decider, const Contraction &contraction, const KernelConfig &pick);
 /// The decision about a product with these choices.
 Question questionOf(const Decider &decider, const Problem &problem,
                     std::span<const KernelConfig> configs);

@@ -131,4 +131,36 @@ FailureOr<KernelPick> pickKernel(Decider &decider, const Contraction &contractio
   return pick;
 }
 
+/// The best `count` of `configs`: by the model if it has a ranking, else by the estimate.
+static FailureOr<std::vector<KernelConfig>> shortlist(const Decider &decider,
+                                                      const Contraction &contraction,
+                                                      std::vector<KernelConfig> configs,
+                                                      size_t count) {
+  const Problem &problem = contraction.problem;
+  llvm::Expected<Ranking> ranking =
+      decider.advisor.topK(questionOf(decider, problem, configs), count);
+  if (!ranking)
+    return emitError(contraction.op->getLoc(), toString(ranking.takeError()));
+  std::ranges::sort(configs, {}, [&](const KernelConfig &config) {
+    return std::tuple(llvm::find(ranking->choices, choiceName(problem, config)),
+                      estimate(problem, config, *decider.target).microseconds, config.name());
+  });
+  configs.resize(count);
+  return configs;
+}
+
+FailureOr<std::vector<KernelConfig>>
+configsToTime(const Decider &decider, const Contraction &contraction, const KernelConfig &pick) {
+  FailureOr<std::vector<KernelConfig>> configs =
+      candidates(contraction.problem, *decider.target, /*allowExtern=*/false);
+  if (size_t top = decider.options.collectTop; top != 0 && top < configs->size())
+    configs = shortlist(decider, contraction, *configs, top);
+  if (failed(configs))
+    return failure();
+  configs->insert(configs->begin(), KernelConfig{});
+  if (!llvm::is_contained(*configs, pick))
+    configs->push_back(pick);
+  return configs;
+}
+
 } // namespace ah

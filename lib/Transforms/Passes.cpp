@@ -15,18 +15,6 @@ using namespace mlir;
 
 namespace ah {
 
-FailureOr<const Target *> resolveTarget(Operation *op, std::string_view name) {
-  if (!name.empty()) {
-    if (failed(TargetAttr::verify([&] { return emitError(op->getLoc()); }, name)))
-      return failure();
-    return findTarget(name);
-  }
-  for (; op; op = op->getParentOp())
-    if (auto target = op->getAttrOfType<TargetAttr>(AHDialect::kTargetAttr))
-      return &target.getTarget();
-  return findTarget("h100");
-}
-
 namespace {
 
 /// What the passes of one pipeline have in common.

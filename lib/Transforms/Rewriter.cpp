@@ -35,15 +35,15 @@ Rewriter::Rewriter(Contraction &contraction)
   if (contraction.hasDynamicRows())
     dynamicSize = dynamicSizeOf(*this, contraction);
   llvm::append_range(operands, llvm::make_pointer_range(contraction.inputs));
-  for (std::optional<Operand> *values : {&contraction.weightScale, &contraction.weightZero})
+  for (std::optional<ArrayOperand> *values : {&contraction.weightScale, &contraction.weightZero})
     if (*values)
       operands.push_back(&**values);
-  for (Operand *operand : operands)
+  for (ArrayOperand *operand : operands)
     if (!operand->window)
       operand->window = materialize(*operand);
 }
 
-Window Rewriter::materialize(const Operand &operand) {
+Window Rewriter::materialize(const ArrayOperand &operand) {
   const Axes &axes = contraction.axesOf(operand);
   SmallVector<unsigned> loops = axes.loops(operand.order);
   Shape shape = axes.loopShape(operand.order);
@@ -107,7 +107,7 @@ Value Rewriter::slice(const Window &window) {
   return tensor::ExtractSliceOp::create(*this, array, offsets, sizes, strides);
 }
 
-Value Rewriter::read(const Operand &operand) {
+Value Rewriter::read(const ArrayOperand &operand) {
   return reshape(slice(*operand.window), operand.window->sizes,
                  contraction.axesOf(operand).shape(operand.order));
 }
@@ -223,7 +223,7 @@ void Rewriter::replaceWith(Value product) {
 void Rewriter::replaceWithVariants(const Question &question, StringRef backend,
                                    DecisionAttr decision, function_ref<Value(size_t)> build) {
   llvm::SetVector<Value> bases;
-  for (Operand *operand : operands)
+  for (ArrayOperand *operand : operands)
     bases.insert(operand->window->base);
   ValueRange inputs = bases.getArrayRef();
   SmallVector<StringRef> choices(question.choices.begin(), question.choices.end());

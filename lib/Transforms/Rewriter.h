@@ -17,7 +17,7 @@ public:
   explicit Rewriter(Contraction &contraction);
 
   /// The operand as an array with the dimensions of its `order`.
-  mlir::Value read(const Operand &operand);
+  mlir::Value read(const ArrayOperand &operand);
   /// With the run-time value of a dynamic size.
   llvm::SmallVector<mlir::OpFoldResult> mixedSizes(llvm::ArrayRef<int64_t> shape);
   mlir::Value empty(llvm::ArrayRef<int64_t> shape, mlir::Type element);
@@ -40,13 +40,13 @@ public:
                            llvm::function_ref<mlir::Value(size_t)> build);
 
 private:
-  Window materialize(const Operand &operand);
+  Window materialize(const ArrayOperand &operand);
   mlir::Value slice(const Window &window);
   mlir::Value reshape(mlir::Value value, llvm::ArrayRef<int64_t> from, llvm::ArrayRef<int64_t> to);
   mlir::Value inOutputOrder(mlir::Value product, llvm::ArrayRef<int64_t> wanted);
 
   Contraction &contraction;
-  llvm::SmallVector<Operand *> operands;
+  llvm::SmallVector<ArrayOperand *> operands;
   /// What `kDynamicSize` stands for.
   mlir::Value dynamicSize;
   /// From each window's base to the argument of the variant that is being built.

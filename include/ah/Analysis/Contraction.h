@@ -2,6 +2,7 @@
 #define AH_ANALYSIS_CONTRACTION_H
 
 #include "ah/Analysis/Term.h"
+#include "ah/Analysis/Window.h"
 #include "ah/Matmul/Problem.h"
 
 #include "llvm/Support/Error.h"
@@ -9,7 +10,7 @@
 namespace ah {
 
 /// An array that the product reads or writes.
-struct Operand {
+struct ArrayOperand {
   Term value;
   /// Its dimensions, outermost first.
   llvm::SmallVector<Axis, 3> order;
@@ -27,13 +28,13 @@ constexpr int64_t kTypicalRows = 1024;
 struct Contraction {
   mlir::Operation *op = nullptr;
   Axes axes;
-  Operand lhs;
-  Operand rhs;
+  ArrayOperand lhs;
+  ArrayOperand rhs;
   /// Those of `problem.dequantization`.
-  std::optional<Operand> weightScale;
-  std::optional<Operand> weightZero;
+  std::optional<ArrayOperand> weightScale;
+  std::optional<ArrayOperand> weightZero;
   /// The op's own output. Only a memref has a window: on tensors the product goes to a new one.
-  Operand output;
+  ArrayOperand output;
   /// A factor of the sum that the IR applies before summing, or null.
   Term scale;
   /// Where the accumulator starts, or null for zero.
@@ -42,14 +43,14 @@ struct Contraction {
   /// the fused ops.
   Term epilogue;
   /// One for each of `elementsOf(epilogue)`.
-  llvm::SmallVector<Operand, 2> inputs;
+  llvm::SmallVector<ArrayOperand, 2> inputs;
   /// `op` and then the ops that are fused into the epilogue, in order. The last has the result.
   llvm::SmallVector<mlir::Operation *> replaced;
   /// A dynamic m is `kTypicalRows` here.
   Problem problem;
 
   bool hasDynamicRows() const { return isDynamicSize(axes.size(Axis::M)); }
-  const Axes &axesOf(const Operand &operand) const {
+  const Axes &axesOf(const ArrayOperand &operand) const {
     return operand.ownAxes ? *operand.ownAxes : axes;
   }
   bool rhsPacked() const { return rhs.ownAxes.has_value(); }

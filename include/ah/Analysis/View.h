@@ -1,48 +1,12 @@
 #ifndef AH_ANALYSIS_VIEW_H
 #define AH_ANALYSIS_VIEW_H
 
+#include "ah/Analysis/Axes.h"
+
 #include "mlir/IR/AffineMap.h"
 #include "mlir/IR/BuiltinTypes.h"
-#include "mlir/IR/Value.h"
-
-#include <array>
 
 namespace ah {
-
-using Shape = llvm::SmallVector<int64_t, 4>;
-
-/// Stands for a dynamic size, which has to be outermost, so that no stride depends on it. A large
-/// prime fits only where the same dynamic size is, and what it is multiplied by can be read back.
-constexpr int64_t kDynamicSize = 1'000'000'007;
-constexpr bool isDynamicSize(int64_t size) { return size > 0 && size % kDynamicSize == 0; }
-
-/// The shape of a tensor or memref, with `kDynamicSize` for each dynamic size.
-Shape sizesOf(mlir::Value value);
-/// The inverse, as a type spells it.
-Shape typeShapeOf(llvm::ArrayRef<int64_t> sizes);
-
-enum class Axis : uint8_t { Batch, M, N, K };
-
-/// A contraction's loops, grouped into the four axes of a batched matrix product.
-struct Axes {
-  Shape loopSizes;
-  /// For each axis its loops, outermost first.
-  std::array<llvm::SmallVector<unsigned, 2>, 4> groups;
-
-  llvm::SmallVector<unsigned, 2> &operator[](Axis axis) { return groups[size_t(axis)]; }
-  llvm::ArrayRef<unsigned> operator[](Axis axis) const { return groups[size_t(axis)]; }
-  int64_t size(Axis axis) const;
-  Shape shape(llvm::ArrayRef<Axis> order) const;
-  llvm::SmallVector<unsigned> loops(llvm::ArrayRef<Axis> order) const;
-  Shape loopShape(llvm::ArrayRef<Axis> order) const;
-  /// The dimensions of the product: m and n, after the batch unless that is 1.
-  llvm::SmallVector<Axis, 3> resultOrder() const;
-
-  /// With one point for each `step` along the axis. Nothing if its loops do not divide evenly.
-  std::optional<Axes> sampled(Axis axis, int64_t step) const;
-
-  bool operator==(const Axes &) const = default;
-};
 
 /// Which element of a tensor or memref each point of the loops reads, as its row-major position.
 /// Positions survive a reshape unchanged, so a loop may come to span several dimensions; it is then
@@ -91,8 +55,16 @@ struct View {
   /// the loop out, even for a loop of size 1.
   int64_t strideOf(unsigned loop) const;
   bool variesWith(llvm::ArrayRef<unsigned> loops) const;
-  /// Whether these loops, outermost first, visit the elements in the order in which they lie.
-  bool isOrderedBy(llvm::ArrayRef<unsigned> loops) const;
+
+  struct Slice {
+    Shape offsets;
+    Shape sizes;
+    Shape strides;
+  };
+  /// The slice of the tensor whose row-major order is that of these loops, outermost first.
+  std::optional<Slice> sliceOf(llvm::ArrayRef<unsigned> loops) const;
+  /// Whether the loops visit the elements in the order in which they lie.
+  bool isOrderedBy(llvm::ArrayRef<unsigned> loops) const { return sliceOf(loops).has_value(); }
   /// The inverse of `of`, as a map from these loops.
   mlir::AffineMap indexingMap(llvm::ArrayRef<unsigned> loops) const;
 
@@ -109,40 +81,6 @@ struct View {
 
   bool operator==(const View &other) const;
 };
-
-/// How a value will lie in memory once it is bufferized.
-struct Buffer {
-  mlir::MemRefType type;
-  /// The value that owns the memory.
-  mlir::Value root;
-
-  static Buffer of(mlir::Value value);
-};
-
-/// A slice of `base` and then a reshape, neither of which copies.
-struct Window {
-  mlir::Value base;
-  Shape offsets;
-  Shape sizes;
-  Shape strides;
-  Buffer buffer;
-
-  bool isWhole() const;
-};
-
-/// The view as an array with these dimensions, if it can be one without a copy.
-std::optional<Window> windowOf(const View &view, const Axes &axes, llvm::ArrayRef<Axis> order);
-
-/// One `collapse_shape` or `expand_shape`.
-struct Reshape {
-  Shape shape;
-  llvm::SmallVector<llvm::SmallVector<int64_t, 2>> groups;
-  bool expands;
-};
-
-/// The fewest steps between two shapes of equally many elements.
-llvm::SmallVector<Reshape, 2> reshapesBetween(llvm::ArrayRef<int64_t> from,
-                                              llvm::ArrayRef<int64_t> to);
 
 } // namespace ah
 

@@ -21,10 +21,9 @@ public:
 
   /// Only the first caller with this name runs `compile`; the others wait for it.
   const Entry &get(const std::string &name, const std::function<Entry()> &compile);
-  size_t size() const;
 
 private:
-  mutable std::mutex mutex;
+  std::mutex mutex;
   std::map<std::string, std::shared_future<Entry>> entries;
 };
 

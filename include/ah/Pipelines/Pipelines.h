@@ -21,9 +21,6 @@ void registerPassesAndPipelines(const DecisionOptions &defaults);
 
 // Each of these fills a pass manager that runs on `builtin.module`.
 
-/// `ah-annotate`, `ah-mixed-mm`, `ah-pad-mm` and `ah-mm`.
-void populateDecisions(mlir::OpPassManager &pm, const DecisionOptions &options);
-
 /// Both lowerings leave only the LLVM dialect. A public function `NAME` becomes
 /// `_mlir_ciface_NAME`, which takes a scalar argument by value, and a pointer to a memref
 /// descriptor for each shaped argument and then for each shaped result. The caller allocates the

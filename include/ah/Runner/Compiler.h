@@ -66,6 +66,9 @@ struct Variant {
   std::string error;
 };
 
+/// Whether the choice calls cuBLAS, whose first use is slow.
+bool callsLibrary(const std::string &choice);
+
 /// One `ah.variants`, ready to be timed.
 struct Contest {
   DecisionId id;

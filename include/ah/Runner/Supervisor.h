@@ -70,9 +70,6 @@ int supervise(const Limits &limits, bool onGpu, const std::function<int(Shift &)
 /// Tells the watchdog that the running step has finished some work.
 void feedWatchdog();
 
-/// Whether the choice calls cuBLAS, whose first use is slow.
-bool callsLibrary(const std::string &choice);
-
 /// Runs `work`; prints a failure as the program's error and returns 1 for it.
 int reportingFailure(const std::function<int()> &work);
 

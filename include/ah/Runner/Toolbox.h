@@ -5,9 +5,6 @@
 
 namespace ah::runner {
 
-/// An element passes within one unit in the last place plus this many times its uncertainty.
-constexpr int kUncertaintyMultiple = 6;
-
 struct Mismatch {
   int64_t failed = 0;
   /// The largest error over its bound, and the position of that element.

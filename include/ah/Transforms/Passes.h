@@ -1,15 +1,12 @@
 #ifndef AH_TRANSFORMS_PASSES_H
 #define AH_TRANSFORMS_PASSES_H
 
+#include "ah/Dialect/AH/ResolveTarget.h"
 #include "ah/Heuristic/Options.h"
-#include "ah/Matmul/Target.h"
-
-#include "llvm/Support/LogicalResult.h"
 
 #include <memory>
 
 namespace mlir {
-class Operation;
 class OpPassManager;
 class Pass;
 } // namespace mlir
@@ -55,11 +52,6 @@ void addDecisionPasses(mlir::OpPassManager &modulePasses, const DecisionOptions 
 
 /// Registers the four passes. An option that the command line leaves out comes from `defaults`.
 void registerDecisionPasses(const DecisionOptions &defaults = {});
-
-/// The target called `name`; if that is empty, the `ah.target` of the nearest module around `op`
-/// that has one; else `h100`. An unknown name is reported as an error at `op`. A decision pass
-/// records a target that it is given by name, so that later passes agree with it.
-llvm::FailureOr<const Target *> resolveTarget(mlir::Operation *op, std::string_view name = {});
 
 } // namespace ah
 

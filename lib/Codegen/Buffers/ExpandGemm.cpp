@@ -1,10 +1,11 @@
+#include "../Device/Aliasing.h"
 #include "BlasLayout.h"
 #include "BufferBuilder.h"
 #include "Dequantize.h"
 #include "ah/Codegen/Passes.h"
 #include "ah/Dialect/AH/AHOps.h"
+#include "ah/Dialect/AH/ResolveTarget.h"
 #include "ah/Matmul/Candidates.h"
-#include "ah/Transforms/Passes.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
@@ -19,8 +20,7 @@ MemRefType typeOf(Value buffer) { return cast<MemRefType>(buffer.getType()); }
 
 /// Whether `buffer` views an argument or a constant, rather than something that we compute.
 bool comesFromOutside(Value buffer) {
-  while (auto view = buffer.getDefiningOp<ViewLikeOpInterface>())
-    buffer = view.getViewSource();
+  buffer = rootOf(buffer);
   return buffer.getDefiningOp<memref::GetGlobalOp>() ||
          (isa<BlockArgument>(buffer) &&
           isa<FunctionOpInterface>(buffer.getParentBlock()->getParentOp()));

@@ -30,11 +30,6 @@ const KernelCache::Entry &KernelCache::get(const std::string &name,
   return entry.get();
 }
 
-size_t KernelCache::size() const {
-  std::scoped_lock lock(mutex);
-  return entries.size();
-}
-
 namespace {
 
 using Kernel = KernelLibrary::Kernel;

@@ -5,7 +5,7 @@
 #include "ForgetSizes.h"
 #include "GemmLauncher.h"
 #include "ah/Codegen/Passes.h"
-#include "ah/Transforms/Passes.h"
+#include "ah/Dialect/AH/ResolveTarget.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"

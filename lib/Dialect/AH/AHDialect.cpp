@@ -1,4 +1,5 @@
 #include "ah/Dialect/AH/AHOps.h"
+#include "ah/Dialect/AH/ResolveTarget.h"
 
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -48,6 +49,18 @@ LogicalResult TargetAttr::verify(function_ref<InFlightDiagnostic()> emitError, S
 }
 
 const Target &TargetAttr::getTarget() const { return *findTarget(getTargetName()); }
+
+FailureOr<const Target *> resolveTarget(Operation *op, std::string_view name) {
+  if (!name.empty()) {
+    if (failed(TargetAttr::verify([&] { return emitError(op->getLoc()); }, name)))
+      return failure();
+    return findTarget(name);
+  }
+  for (; op; op = op->getParentOp())
+    if (auto target = op->getAttrOfType<TargetAttr>(AHDialect::kTargetAttr))
+      return &target.getTarget();
+  return findTarget("h100");
+}
 
 LogicalResult KernelAttr::verify(function_ref<InFlightDiagnostic()> emitError, StringRef name) {
   if (KernelConfig::parse(name))

@@ -1,51 +1,16 @@
 #include "Decider.h"
 #include "Rewriter.h"
 #include "ah/Dialect/AH/AHOps.h"
-#include "ah/Matmul/Candidates.h"
-#include "ah/Matmul/CostModel.h"
 
 using namespace mlir;
 
 namespace ah {
 
-/// The best `count` of `configs`: by the model if it has a ranking, else by the estimate.
-static FailureOr<std::vector<KernelConfig>> shortlist(const Decider &decider,
-                                                      const Contraction &contraction,
-                                                      std::vector<KernelConfig> configs,
-                                                      size_t count) {
-  const Problem &problem = contraction.problem;
-  llvm::Expected<Ranking> ranking =
-      decider.advisor.topK(questionOf(decider, problem, configs), count);
-  if (!ranking)
-    return emitError(contraction.op->getLoc(), toString(ranking.takeError()));
-  std::ranges::sort(configs, {}, [&](const KernelConfig &config) {
-    return std::tuple(llvm::find(ranking->choices, choiceName(problem, config)),
-                      estimate(problem, config, *decider.target).microseconds, config.name());
-  });
-  configs.resize(count);
-  return configs;
-}
-
-/// The library call, which is the reference, then the candidates, and the pick if it is neither.
-static FailureOr<std::vector<KernelConfig>>
-configsToTime(const Decider &decider, const Contraction &contraction, const KernelConfig &pick) {
-  FailureOr<std::vector<KernelConfig>> configs =
-      candidates(contraction.problem, *decider.target, /*allowExtern=*/false);
-  if (size_t top = decider.options.collectTop; top != 0 && top < configs->size())
-    configs = shortlist(decider, contraction, *configs, top);
-  if (failed(configs))
-    return failure();
-  configs->insert(configs->begin(), KernelConfig{});
-  if (!llvm::is_contained(*configs, pick))
-    configs->push_back(pick);
-  return configs;
-}
-
 static void setWeightFormat(GemmOp gemm, const Contraction &contraction) {
   auto isUnsigned = [](const Matrix &matrix) {
     return matrix.type == ElementType::U8 || matrix.type == ElementType::U4;
   };
-  auto isTransposed = [](const std::optional<Operand> &values) {
+  auto isTransposed = [](const std::optional<ArrayOperand> &values) {
     return values && values->order.back() == Axis::K;
   };
   const Dequantization &format = contraction.problem.dequantization;
@@ -65,7 +30,7 @@ static void setWeightFormat(GemmOp gemm, const Contraction &contraction) {
 static GemmOp buildGemm(Rewriter &rewriter, const Contraction &contraction,
                         const KernelConfig &config) {
   const Problem &problem = contraction.problem;
-  const Operand &output = contraction.output;
+  const ArrayOperand &output = contraction.output;
   Value lhs = rewriter.read(contraction.lhs);
   Value rhs = rewriter.read(contraction.rhs);
   Value scale = contraction.weightScale ? rewriter.read(*contraction.weightScale) : nullptr;
@@ -76,7 +41,7 @@ static GemmOp buildGemm(Rewriter &rewriter, const Contraction &contraction,
   SmallVector<Value> inputs;
   SmallVector<AffineMap> maps;
   SmallVector<Type> elements = {rewriter.getF32Type()};
-  for (const Operand &input : contraction.inputs) {
+  for (const ArrayOperand &input : contraction.inputs) {
     bool isDest = !contraction.onTensors() && input.value->element == output.value->element;
     inputs.push_back(isDest ? dest : rewriter.read(input));
     maps.push_back(rewriter.mapOf(output.order, isDest ? output.order : input.order));

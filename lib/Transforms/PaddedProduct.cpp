@@ -1,7 +1,7 @@
-#include "Decider.h"
+#include "PaddedProduct.h"
+
 #include "Rewriter.h"
-#include "ah/Dialect/AH/AHOps.h"
-#include "ah/Matmul/PadCost.h"
+#include "ah/Dialect/AH/AHDialect.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -9,37 +9,10 @@
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/Matchers.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
 
 namespace ah {
-
-bool isPaddingVariant(Operation *op) {
-  auto variants = op->getParentOfType<VariantsOp>();
-  return variants && variants.getHeuristic() == StringRef(kPadMM);
-}
-
-/// Whether the operand's copy is free: it is made once for a constant, and an elementwise producer
-/// can write its result to the padded array in the first place.
-static bool isPrepadded(const Operand &operand) {
-  if (!operand.window || matchPattern(operand.window->buffer.root, m_Constant()))
-    return true;
-  Operation *producer = operand.window->buffer.root.getDefiningOp();
-  if (!producer || !operand.window->buffer.type.getLayout().isIdentity())
-    return false;
-  if (auto structured = dyn_cast<linalg::LinalgOp>(producer))
-    return structured.getNumReductionLoops() == 0;
-  return OpTrait::hasElementwiseMappableTraits(producer);
-}
-
-Padding paddingOf(const Contraction &contraction) {
-  static_assert(kTypicalRows % 8 == 0, "a dynamic m is never padded");
-  Padding padding = paddingOf(contraction.problem);
-  padding.prepaddedLhs = isPrepadded(contraction.lhs);
-  padding.prepaddedRhs = isPrepadded(contraction.rhs);
-  return padding;
-}
 
 /// A constant's bytes in row-major order. Empty for a splat, and for a resource that was elided.
 static ArrayRef<char> bytesOf(ElementsAttr constant) {
@@ -92,14 +65,12 @@ static Shape paddedShape(const Axes &axes, ArrayRef<Axis> order, const Padding &
 
 namespace {
 
-/// Emits the product in upstream ops, on operands that are padded with zeros at the high end.
 struct PaddedProduct {
-  Decider &decider;
+  PaddedConstants &constants;
   Rewriter &rewriter;
   const Contraction &contraction;
   Padding padding;
-  /// In a variant, a free copy is marked as setup instead of being folded.
-  bool timed = false;
+  bool timed;
 
   Value build() {
     Value lhs = read(contraction.lhs, padding.prepaddedLhs);
@@ -128,11 +99,11 @@ struct PaddedProduct {
                              rewriter.getMultiDimIdentityMap(shape.size()));
   }
 
-  Shape shapeOf(const Operand &operand) const {
+  Shape shapeOf(const ArrayOperand &operand) const {
     return paddedShape(contraction.axes, operand.order, padding);
   }
 
-  Value read(const Operand &operand, bool prepadded) {
+  Value read(const ArrayOperand &operand, bool prepadded) {
     Shape shape = contraction.axes.shape(operand.order);
     if (shapeOf(operand) == shape)
       return rewriter.read(operand);
@@ -140,7 +111,7 @@ struct PaddedProduct {
     auto type = RankedTensorType::get(typeShapeOf(shapeOf(operand)), operand.value->type);
     const Buffer &buffer = operand.window->buffer;
     if (ElementsAttr constant; !timed && matchPattern(buffer.root, m_Constant(&constant))) {
-      TypedAttr &folded = decider.padded[{constant, buffer.type, type}];
+      TypedAttr &folded = constants[{constant, buffer.type, type}];
       if (folded || (folded = padConstant(constant, buffer.type, type)))
         return arith::ConstantOp::create(rewriter, folded);
     }
@@ -159,7 +130,7 @@ struct PaddedProduct {
 
   /// A bias is padded before it is broadcast.
   Value accumulator() {
-    const Operand &output = contraction.output;
+    const ArrayOperand &output = contraction.output;
     const Term &initial = contraction.initial;
     if (!initial)
       return rewriter.tabulate(constantTerm(rewriter.getZeroAttr(output.value->type)),
@@ -167,7 +138,7 @@ struct PaddedProduct {
     if (contraction.inputs.empty())
       return rewriter.tabulate(initial, shapeOf(output), {}, {});
 
-    const Operand &input = contraction.inputs.front();
+    const ArrayOperand &input = contraction.inputs.front();
     Value array = read(input, /*prepadded=*/false);
     if (initial->element && input.order == output.order)
       return array;
@@ -179,7 +150,7 @@ struct PaddedProduct {
     SmallVector<Axis, 3> loops = contraction.output.order;
     loops.push_back(Axis::K);
     SmallVector<AffineMap> maps;
-    for (const Operand *operand : {&contraction.lhs, &contraction.rhs, &contraction.output})
+    for (const ArrayOperand *operand : {&contraction.lhs, &contraction.rhs, &contraction.output})
       maps.push_back(rewriter.mapOf(loops, operand->order));
     NamedAttribute layout("indexing_maps", rewriter.getAffineMapArrayAttr(maps));
 
@@ -196,9 +167,14 @@ struct PaddedProduct {
 
 } // namespace
 
-static uint64_t addedBytes(const Contraction &contraction, const Padding &padding) {
+Value buildPaddedProduct(Rewriter &rewriter, const Contraction &contraction, const Padding &padding,
+                         PaddedConstants &constants, bool timed) {
+  return PaddedProduct{constants, rewriter, contraction, padding, timed}.build();
+}
+
+uint64_t addedBytes(const Contraction &contraction, const Padding &padding) {
   uint64_t bytes = 0;
-  for (const Operand *operand : {&contraction.lhs, &contraction.rhs, &contraction.output}) {
+  for (const ArrayOperand *operand : {&contraction.lhs, &contraction.rhs, &contraction.output}) {
     Shape padded = paddedShape(contraction.axes, operand->order, padding);
     Term element = operand == &contraction.output ? contraction.epilogue : operand->value;
     if (padded == contraction.axes.shape(operand->order))
@@ -207,84 +183,6 @@ static uint64_t addedBytes(const Contraction &contraction, const Padding &paddin
     bytes += llvm::product_of(padded) * element->type.getIntOrFloatBitWidth() / 8;
   }
   return bytes;
-}
-
-/// Generated kernels make their own copies, so the kernel's choice holds the answer.
-static LogicalResult readFromKernel(Decider &decider, const Contraction &contraction,
-                                    const Context &features) {
-  FailureOr<KernelPick> pick = pickKernel(decider, contraction);
-  if (failed(pick))
-    return failure();
-  const Answer &kernel = pick->answer;
-  std::string_view choice = KernelConfig::parse(kernel.choice)->copies() ? kPadChoice : kOrigChoice;
-  decider.record(contraction, kPadMM, features,
-                 {std::string(choice), kernel.source, "mm picks " + kernel.choice});
-  return success();
-}
-
-static std::optional<StringRef> whyNotPadded(const Contraction &contraction,
-                                             const Padding &padding) {
-  if (contraction.problem.isMixed())
-    return "narrow weights are left to --ah-mixed-mm";
-  if (!padding.any())
-    return "every size is aligned";
-  if (!contraction.onTensors())
-    return "only tensors are padded";
-  if (contraction.scale)
-    return "its body scales the product";
-  return std::nullopt;
-}
-
-LogicalResult decidePadding(Decider &decider, Contraction &contraction) {
-  Operation *op = contraction.op;
-  const Problem &problem = contraction.problem;
-  Padding padding = paddingOf(contraction);
-  if (std::optional<StringRef> reason = whyNotPadded(contraction, padding)) {
-    decider.leaveAlone(op, *reason);
-    return success();
-  }
-  Context features = padContext(problem, padding);
-  if (decider.options.backend == kGeneratedBackend)
-    return readFromKernel(decider, contraction, features);
-
-  std::string orig(kOrigChoice);
-  std::string pad(kPadChoice);
-  Question question{.id = decisionId(kPadMM, *decider.target),
-                    .context = features,
-                    .choices = {orig, pad},
-                    .fallback = paddingPays(problem, padding, *decider.target) ? pad : orig,
-                    .measuredMargin = kPaddingMargin};
-  if (StringRef forced = decider.forced(op); llvm::is_contained(question.choices, forced))
-    question.forced = forced;
-
-  if (uint64_t bytes = addedBytes(contraction, padding); bytes > decider.options.maxPadBytes) {
-    std::string reason = llvm::formatv("padding would take {0} bytes, and max-pad-bytes is {1}",
-                                       bytes, decider.options.maxPadBytes);
-    if (question.forced == pad)
-      return emitError(op->getLoc()) << "cannot force 'pad': " << reason;
-    decider.record(contraction, kPadMM, features, {orig, Source::Fallback, reason});
-    return success();
-  }
-
-  FailureOr<Answer> answer = decider.choose(op, question);
-  if (failed(answer))
-    return failure();
-  if (contraction.hasDynamicRows())
-    answer->reason = llvm::formatv("m is dynamic; at {0} rows, {1}", kTypicalRows, answer->reason);
-  DecisionAttr decision = decider.record(contraction, kPadMM, features, *answer);
-  bool collects = decider.collects(kPadMM, contraction);
-  if (decider.options.decideOnly || (answer->choice == orig && !collects))
-    return success();
-
-  Rewriter rewriter(contraction);
-  if (collects)
-    rewriter.replaceWithVariants(question, kCublasBackend, decision, [&](size_t index) {
-      Padding added = question.choices[index] == pad ? padding : Padding();
-      return PaddedProduct{decider, rewriter, contraction, added, /*timed=*/true}.build();
-    });
-  else
-    rewriter.replaceWith(PaddedProduct{decider, rewriter, contraction, padding}.build());
-  return success();
 }
 
 } // namespace ah
