@@ -130,7 +130,11 @@ static LogicalResult verifyDynamicSizes(GemmOp op) {
   if (limits.size() != kernels || !llvm::is_sorted(limits) || (kernels != 0 && !dynamicRows))
     return op.emitOpError() << "'row_kernels' need a dynamic m, and 'row_limits' that are as many "
                                "and ascend";
-  if (kernels != 0 && op.getKernel().getConfig().family == Family::Extern)
+  auto isLibrary = [](Attribute kernel) {
+    return cast<KernelAttr>(kernel).getConfig().family == Family::Extern;
+  };
+  if (kernels != 0 &&
+      (isLibrary(op.getKernel()) || llvm::any_of(op.getRowKernelsAttr(), isLibrary)))
     return op.emitOpError() << "the library call takes any m, and goes with no 'row_kernels'";
   return success();
 }

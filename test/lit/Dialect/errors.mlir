@@ -343,3 +343,39 @@ func.func private @f(tensor<4xi8> {ah.constant})
 
 // expected-error @+1 {{'ah.immutable' must be given without a value}}
 func.func private @f(tensor<4xi8> {ah.immutable = false})
+
+// -----
+
+func.func @f(%a: memref<?x64xf16>, %b: memref<64x8xf16>, %c: memref<?x8xf32>) {
+  // expected-error @below {{'row_limits' that are as many and ascend}}
+  ah.gemm <hopper_m64_n64_w4_s4> ins(%a, %b : memref<?x64xf16>, memref<64x8xf16>) outs(%c : memref<?x8xf32>)
+      attributes {row_limits = array<i64: 8>} {
+  ^bb0(%sum: f32):
+    ah.yield %sum : f32
+  }
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<?x64xf16>, %b: memref<64x8xf16>, %c: memref<?x8xf32>) {
+  // expected-error @below {{the library call takes any m}}
+  ah.gemm <extern> ins(%a, %b : memref<?x64xf16>, memref<64x8xf16>) outs(%c : memref<?x8xf32>)
+      attributes {row_limits = array<i64: 8>, row_kernels = [#ah.kernel<hopper_m64_n64_w4_s4>]} {
+  ^bb0(%sum: f32):
+    ah.yield %sum : f32
+  }
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<?x64xf16>, %b: memref<64x8xf16>, %c: memref<?x8xf32>) {
+  // expected-error @below {{the library call takes any m}}
+  ah.gemm <hopper_m64_n64_w4_s4> ins(%a, %b : memref<?x64xf16>, memref<64x8xf16>) outs(%c : memref<?x8xf32>)
+      attributes {row_limits = array<i64: 8>, row_kernels = [#ah.kernel<extern>]} {
+  ^bb0(%sum: f32):
+    ah.yield %sum : f32
+  }
+  return
+}
