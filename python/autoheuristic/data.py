@@ -67,8 +67,6 @@ class Dataset:
         self.train_only = np.arange(self.log.input_count()) >= ordinary
 
         self.about = self.log.describe()
-        for warning in self.about["warnings"]:
-            note(f"left out {warning}")
         if not self.about["rows"]:
             raise Error(f"{self.name}: the log has no rows")
         self.identity: dict[str, Any] = self.about["identity"]

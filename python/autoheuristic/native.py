@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import Error
-from .files import installed
+from .files import installed, note
 
 Array = NDArray[Any]
 
@@ -104,7 +104,11 @@ class Log:
         return int(_library().ahLogInputCount(self.handle))
 
     def describe(self) -> dict[str, Any]:
-        return dict(json.loads(_library().ahLogDescribe(self.handle)))
+        """Also tells the user of each row that was left out."""
+        about = dict(json.loads(_library().ahLogDescribe(self.handle)))
+        for warning in about.pop("warnings"):
+            note(f"left out {warning}")
+        return about
 
     def text(self) -> bytes:
         size = c_size_t()

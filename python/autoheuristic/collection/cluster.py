@@ -26,6 +26,7 @@ class RayWorkers(Workers):
         self._has_rows = log.exists() and log.stat().st_size > 0
         if self._has_rows:
             self._log.add(log)
+            self._log.describe()  # The log will be rewritten without a torn last row.
         try:
             # Ray would try a mistyped address for a quarter of an hour.
             place = urlsplit("//" + address.removeprefix("ray://"))

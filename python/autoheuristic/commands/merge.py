@@ -25,8 +25,6 @@ def merge(output: Path, inputs: Sequence[Path], *, force: bool = False) -> None:
     about, text = log.describe(), log.text()
     if not force and _would_lose_rows(output, text):
         raise Error(f"{output} holds something else: list it among the inputs, or give --force")
-    for warning in about["warnings"]:
-        note(f"left out {warning}")
     write_atomically(output, lzma.compress(text) if output.suffix == ".xz" else text)
     note(f"wrote {about['rows']} rows of {log.input_count()} inputs to {output}")
 

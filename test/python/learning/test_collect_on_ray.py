@@ -51,6 +51,7 @@ def test_a_node_dies_in_the_middle_of_a_shard(cluster, monkeypatch, prefix, run,
     runner.chmod(0o755)
     run("ah-runner", "collect", *SMALL_COLLECTION, "--shard=0/3", "-o", log)
     earlier = log.read_text()
+    log.write_text(earlier + "1,2")
     nodes = {}
     for name in ("head", "second"):
         monkeypatch.setenv("NODE", name)
@@ -80,7 +81,7 @@ def test_a_node_dies_in_the_middle_of_a_shard(cluster, monkeypatch, prefix, run,
 
     assert done.returncode == 0 and "is lost, and will be retried" in done.stderr, done.stderr
     assert log.read_text().startswith(earlier) and list(rows_by_shape(log).values()) == [2] * 8
-    assert (tmp_path / "pad_mm.json").exists()
+    assert "the last line has no line end" in done.stderr and (tmp_path / "pad_mm.json").exists()
     assert "has no GPU" in collect("mm").stderr
 
 
