@@ -22,7 +22,7 @@ HeuristicOptions HeuristicOptions::fromEnvironment() {
   using llvm::sys::Process;
   HeuristicOptions options;
   options.collect = splitNames(Process::GetEnv("AH_COLLECT").value_or(""));
-  if (std::optional<std::string> list = Process::GetEnv("AH_USE"))
+  if (std::optional<std::string> list = Process::GetEnv("AH_USE"); list && *list != "all")
     options.use = splitNames(*list);
   options.logPath = Process::GetEnv("AH_LOG_PATH").value_or("");
   if (options.logPath == "DEFAULT") // PyTorch's spelling.

@@ -10,10 +10,22 @@
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace mlir;
 
 namespace ah {
+
+std::vector<std::string> decisionNames(std::string_view list, ArrayRef<std::string> expected) {
+  std::vector<std::string> names = splitNames(list);
+  // `none` is the usual way to write an empty list.
+  for (const std::string &name : names)
+    if (matmulRegistry().find(name).name.empty() && !llvm::is_contained(expected, name) &&
+        name != "none")
+      llvm::WithColor::warning() << "there is no decision '" << name
+                                 << "'; the decisions are pad_mm, mixed_mm and mm\n";
+  return names;
+}
 
 namespace {
 
@@ -141,7 +153,7 @@ struct MixedMMPass : DecisionPass<MixedMMPass> {
   static LogicalResult decide(Decider &decider, Contraction &contraction) {
     if (contraction.problem.isMixed())
       return decideKernel(decider, contraction);
-    decider.leaveAlone(contraction.op, "neither operand is a cast of 8-bit integers");
+    decider.leaveAlone(contraction.op, "a dense product is left to --ah-mm");
     return success();
   }
 };

@@ -77,8 +77,8 @@ void printSummary(Operation *root, const Target &target, raw_ostream &stream) {
     if (!resemblesContraction(op))
       return WalkResult::advance();
     if (llvm::Expected<Contraction> match = matchContraction(op)) {
-      rows.push_back(
-          {placeOf(op), describe(match->problem, match->hasDynamicRows()), "-", "-", "-", "-"});
+      rows.push_back({placeOf(op), describe(match->problem, match->hasDynamicRows()), "-", "-", "-",
+                      match->problem.isMixed() ? "left to --ah-mixed-mm" : "left to --ah-mm"});
     } else {
       rows.push_back(
           {placeOf(op), "-", "-", "-", "-", "left alone: " + toString(match.takeError())});

@@ -35,7 +35,8 @@ struct Flags {
   cl::opt<uint64_t> seed{"seed", cl::sub(running), Help("For inputs and samples (default: 0)")};
   Switch json{"json", cl::sub(running), Help("Print JSON, one object a line")};
   Text backend{"backend", cl::sub(every), Help("What runs a dense product: ah or cublas")};
-  Text force{"force", cl::sub(forcing), Help("Take this choice: orig, pad or a kernel's name")};
+  Text force{"force", cl::sub(forcing),
+             Help("Take this choice: orig, pad, extern or a kernel's name")};
   Switch allowExtern{
       "allow-extern", cl::sub(every), cl::init(true),
       Help("Let cuBLAS be picked over generated kernels (default: unless compiling)")};

@@ -8,6 +8,9 @@
 
 namespace ah {
 
+/// The names of a comma list. Warns of each that is neither one of our decisions nor `expected`.
+std::vector<std::string> decisionNames(std::string_view list, llvm::ArrayRef<std::string> expected);
+
 /// `DecisionOptions` on the command line. `Owner` is `mlir::Pass` or `mlir::detail::PassOptions`:
 ///
 ///     struct MyFlags : mlir::PassPipelineOptions<MyFlags> {
@@ -24,12 +27,13 @@ public:
       if (flag.hasValue())
         field = flag.getValue();
     });
+    HeuristicOptions &models = options.heuristics;
     if (collect.hasValue())
-      options.heuristics.collect = splitNames(collect.getValue());
+      models.collect = decisionNames(collect.getValue(), models.collect);
     if (use.hasValue() && use.getValue() == kEvery)
-      options.heuristics.use.reset();
+      models.use.reset();
     else if (use.hasValue())
-      options.heuristics.use = splitNames(use.getValue());
+      models.use = decisionNames(use.getValue(), models.use.value_or(std::vector<std::string>()));
     return options;
   }
 
@@ -75,7 +79,8 @@ private:
   Flag<bool> allowTf32{owner, "allow-tf32", Help("Let f32 operands be rounded to TF32")};
   Flag<bool> allowExtern{owner, "allow-extern",
                          Help("Let cuBLAS be picked over generated kernels (default: true)")};
-  Flag<std::string> force{owner, "force", Help("Take this choice: orig, pad or a kernel's name")};
+  Flag<std::string> force{owner, "force",
+                          Help("Take this choice: orig, pad, extern or a kernel's name")};
   Flag<unsigned> collectTop{
       owner, "collect-top",
       Help("Collect only this many of the best-ranked kernels (default: all)")};
