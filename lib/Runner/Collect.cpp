@@ -6,6 +6,7 @@
 #include "ah/Runner/Commands.h"
 #include "ah/Runner/Failure.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <nlohmann/json.hpp>
@@ -114,14 +115,10 @@ public:
       withoutModels = session.decisions;
       withoutModels.advisor =
           orThrow(Advisor::create({.use = std::vector<std::string>()}, matmulRegistry()));
-      return;
+    } else if (options.subjects.files.empty()) {
+      // Finds out now that the log cannot be written. A file's variants name their own back end.
+      loggedInputs(decisionId(options.decision, session.target));
     }
-    DecisionId id = decisionId(options.decision, session.target);
-    logPath = orThrow(session.decisions.advisor->logPath(id));
-    // Also finds out now that the log cannot be written.
-    logged = orThrow(session.decisions.advisor->loggedContexts(id));
-    if (!options.resume)
-      logged.clear();
   }
 
   int run() {
@@ -134,7 +131,6 @@ public:
     }
     ProgressBar::clear();
     const Tally &tally = shift.tally();
-    bool resumed = tally.skipped > 0 && !logged.empty();
     if (tally.succeeded == 0 && total > 0 && !resumed)
       throw Failure("no " + options.decision + " decision could be timed");
     summarize();
@@ -142,6 +138,23 @@ public:
   }
 
 private:
+  /// What the decision's log held before this process added to it.
+  const std::set<std::string> &loggedInputs(const DecisionId &id) {
+    const Advisor &advisor = *session.decisions.advisor;
+    std::string path = orThrow(advisor.logPath(id));
+    std::scoped_lock lock(logsMutex);
+    if (!logs.contains(path))
+      logs[path] = orThrow(advisor.loggedContexts(id));
+    return logs[path];
+  }
+
+  bool isDone(const Contest &contest) {
+    bool logged = !options.useHeuristic && loggedInputs(contest.id).contains(contest.context.key());
+    if (logged && options.resume)
+      resumed = true;
+    return logged && options.resume;
+  }
+
   /// Runs on a worker.
   Prepared prepare(size_t item) {
     size_t index = shard.at(item);
@@ -150,7 +163,7 @@ private:
     try {
       prepared.contests =
           session.compiler.contests(subject.source, subject.adapt(session.decisions),
-                                    [&](const std::string &key) { return logged.contains(key); });
+                                    [&](const Contest &contest) { return isDone(contest); });
       if (options.useHeuristic)
         prepared.fallbacks =
             session.compiler.selections(subject.source, subject.adapt(withoutModels));
@@ -209,7 +222,7 @@ private:
     overBest.add(std::ranges::min(scores, {}, &Score::median).median(), picked);
   }
 
-  void summarize() const {
+  void summarize() {
     const Tally &tally = shift.tally();
     nlohmann::ordered_json fields = {{"timed", tally.succeeded},
                                      {"failures", tally.failed},
@@ -229,8 +242,10 @@ private:
                         "fast as the plain library call, and {2:P} behind the best choice\n",
                         overFallback.geomean(), overFirst.geomean(), regret);
     } else {
-      fields["log"] = logPath;
-      text += "the log is " + logPath + "\n";
+      std::scoped_lock lock(logsMutex);
+      std::string paths = llvm::join(llvm::make_first_range(logs), ", ");
+      fields["log"] = paths;
+      text += paths.empty() ? "" : "the log is " + paths + "\n";
     }
     llvm::outs() << (json ? fields.dump(-1, ' ', false,
                                         nlohmann::ordered_json::error_handler_t::replace) +
@@ -246,9 +261,11 @@ private:
   Shard shard;
   Sampler sampler;
   size_t total;
-  std::string logPath;
-  /// The inputs that `--resume` passes over.
-  std::set<std::string> logged;
+  std::mutex logsMutex;
+  /// By path.
+  std::map<std::string, std::set<std::string>> logs;
+  /// Some input was passed over, as its log holds it.
+  std::atomic<bool> resumed = false;
   DecisionOptions withoutModels;
   Gain overFallback;
   Gain overFirst;

@@ -63,16 +63,37 @@ findVariants(const Source &source, const DecisionOptions &options) {
   return {std::move(module), ops};
 }
 
-void resolveVariants(ModuleOp module, const std::map<std::string, std::string> &winners) {
+/// Selects each winner, and says so in its remark. A forced choice stays.
+void selectWinners(ModuleOp module, const std::map<std::string, std::string> &winners,
+                   std::vector<std::string> &remarks) {
   module.walk([&](VariantsOp op) {
     auto winner = winners.find(keyOf(op));
-    for (unsigned i = 0; winner != winners.end() && i < op.getNumRegions(); ++i)
-      if (op.getChoice(i) == winner->second) {
-        op.setSelected(i);
-        op->setDiscardableAttr(AHDialect::kDecisionAttr,
-                               DecisionAttr::get(op.getContext(), op.getHeuristic(), winner->second,
-                                                 nameOf(ah::Source::Measured)));
-      }
+    auto old = op->getAttrOfType<DecisionAttr>(AHDialect::kDecisionAttr);
+    if (winner == winners.end() ||
+        (old && old.getSource() == StringRef(nameOf(ah::Source::Override))))
+      return;
+    auto choices = op.getChoices().getAsValueRange<StringAttr>();
+    auto chosen = llvm::find(choices, winner->second);
+    if (chosen == choices.end())
+      return;
+    op.setSelected(std::distance(choices.begin(), chosen));
+    StringRef source = nameOf(ah::Source::Measured);
+    op->setDiscardableAttr(AHDialect::kDecisionAttr,
+                           DecisionAttr::get(op.getContext(), op.getHeuristic(), *chosen, source));
+    if (!old)
+      return;
+    std::string before =
+        remarkStart(op.getLoc(), old.getHeuristic(), old.getChoice(), old.getSource());
+    auto remark =
+        llvm::find_if(remarks, [&](const std::string &text) { return text.starts_with(before); });
+    if (remark != remarks.end())
+      *remark = remarkStart(op.getLoc(), op.getHeuristic(), *chosen, source) +
+                "it was the fastest just now";
+  });
+}
+
+void resolveVariants(ModuleOp module) {
+  module.walk([&](VariantsOp op) {
     if (Attribute decision = op->getDiscardableAttr(AHDialect::kDecisionAttr))
       op.getRegion(op.getSelected()).walk([&](GemmOp gemm) {
         gemm->setDiscardableAttr(AHDialect::kDecisionAttr, decision);
@@ -189,7 +210,7 @@ std::map<std::string, EntryPoint> Compiler::load(ModuleOp module, Purpose purpos
 
 Outline Compiler::outline(const Source &source, const DecisionOptions &options) const {
   auto [module, outline] = decide(source, options);
-  resolveVariants(*module, {});
+  resolveVariants(*module);
   survey(*module, outline);
   return outline;
 }
@@ -197,16 +218,15 @@ Outline Compiler::outline(const Source &source, const DecisionOptions &options) 
 Compiled Compiler::compile(const Source &source, const DecisionOptions &options,
                            const std::map<std::string, std::string> &winners) const {
   auto [module, outline] = decide(source, options);
-  resolveVariants(*module, winners);
+  selectWinners(*module, winners, outline.remarks);
+  resolveVariants(*module);
   survey(*module, outline);
   return {outline, {load(*module, Purpose::User).at(source.entry), outline.signature}};
 }
 
-std::vector<Contest>
-Compiler::contests(const Source &source, const DecisionOptions &options,
-                   const std::function<bool(const std::string &)> &known) const {
+std::vector<Contest> Compiler::contests(const Source &source, const DecisionOptions &options,
+                                        const std::function<bool(const Contest &)> &known) const {
   auto [module, ops] = findVariants(source, options);
-  llvm::erase_if(ops, [&](VariantsOp op) { return known && known(keyOf(op)); });
 
   auto loadRegions = [&](VariantsOp op, MutableArrayRef<Variant> variants, unsigned first) {
     OwningOpRef<ModuleOp> functions = ModuleOp::create(op.getLoc());
@@ -235,6 +255,8 @@ Compiler::contests(const Source &source, const DecisionOptions &options,
     Contest contest{.id = decisionId(op.getHeuristic(), target, op.getBackend()),
                     .context = op.getFeatures().toContext(),
                     .selected = op.getSelected()};
+    if (known && known(contest))
+      continue;
     for (unsigned i = 0; i < op.getNumRegions(); ++i)
       contest.variants.push_back({op.getChoice(i).str()});
     try {
@@ -249,7 +271,10 @@ Compiler::contests(const Source &source, const DecisionOptions &options,
         }
       }
     }
-    contest.signature = contest.variants.front().body.signature;
+    // That of a region which failed may be missing.
+    for (const Variant &variant : contest.variants)
+      if (variant.error.empty())
+        contest.signature = variant.body.signature;
     contest.signature.arguments.resize(op.getNumOperands());
     contests.push_back(std::move(contest));
   }
@@ -268,7 +293,10 @@ std::vector<size_t> Compiler::selections(const Source &source,
 Function Compiler::reference(const Source &source, const Outline &outline, bool allowTf32) const {
   OwningOpRef<ModuleOp> module = parse(source);
   prepareEntry(*module, source);
-  resolveVariants(*module, {});
+  resolveVariants(*module);
+  module->walk([](GemmOp gemm) {
+    failAt(gemm, "cannot verify 'ah.gemm': give the IR from before the decision passes");
+  });
   makeReference(*module, {outline.narrowSums, allowTf32, machine.isGpu()});
   Signature signature = outline.signature;
   for (ArrayType &type : llvm::concat<ArrayType>(signature.arguments, signature.results))

@@ -2,6 +2,7 @@
 #define AH_LIB_RUNNER_FILES_H
 
 #include "ah/Runner/Failure.h"
+#include "ah/Runner/Machine.h"
 
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/raw_ostream.h"
@@ -10,9 +11,14 @@ namespace ah::runner {
 
 /// `-` is the standard input.
 inline std::string readFile(const std::string &path) {
-  auto file = llvm::MemoryBuffer::getFileOrSTDIN(path);
+  auto file =
+      llvm::MemoryBuffer::getFileOrSTDIN(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
   if (!file)
     throw Failure("cannot read '" + path + "': " + file.getError().message());
+  // A large file is only mapped so far, and its readers keep two copies.
+  auto bytes = static_cast<int64_t>((*file)->getBufferSize());
+  if (bytes > hostMemoryBytes() / 2)
+    throw Failure("cannot read '" + path + "': it is larger than half of this machine's memory");
   return (*file)->getBuffer().str();
 }
 

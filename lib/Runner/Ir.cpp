@@ -22,10 +22,9 @@ public:
     llvm::StringMap<std::string> fields;
     for (const auto &argument : remark.getArgs())
       fields[argument.key] = argument.val;
-    std::string text = textOf(remark.getLocation()) + ": " + remark.getRemarkName().str();
-    if (fields.contains("choice"))
-      text += " = " + fields["choice"] + " (" + fields["source"] + ")";
-    text += ": " + fields["Reason"];
+    std::string text = remarkStart(remark.getLocation(), remark.getRemarkName(), fields["choice"],
+                                   fields["source"]) +
+                       fields["Reason"];
     std::scoped_lock lock(mutex);
     lines.push_back(std::move(text));
   }
@@ -76,6 +75,7 @@ std::optional<ArrayType> arrayOf(Type type) {
   ArrayType array = ArrayType::rowMajor(*element, shaped.getShape().vec());
   auto memref = dyn_cast<MemRefType>(type);
   array.isMemref = static_cast<bool>(memref);
+  array.isUnsigned = shaped.getElementType().isUnsignedInteger();
   if (!memref || memref.getLayout().isIdentity())
     return array;
   // What the layout leaves to the caller is laid out densely.
@@ -101,6 +101,11 @@ std::string textOf(Location location) {
     return place.getFilename().str();
   return llvm::formatv("{0}:{1}:{2}", place.getFilename().getValue(), place.getLine(),
                        place.getColumn());
+}
+
+std::string remarkStart(Location location, StringRef name, StringRef choice, StringRef source) {
+  std::string decision = choice.empty() ? "" : llvm::formatv(" = {0} ({1})", choice, source).str();
+  return textOf(location) + ": " + name.str() + decision + ": ";
 }
 
 void failAt(Operation *op, const Twine &message) {
@@ -180,10 +185,11 @@ Signature signatureOf(ModuleOp module, StringRef name) {
       std::string which = llvm::formatv("{0} {1} is {2}", role, arrays.size(), type);
       if (elements > 0x1p40)
         failAt(function, which + ", which has more than 2^40 elements");
+      if (shaped && shaped.hasRank() && !shaped.hasStaticShape())
+        failAt(function, which + ", but its dynamic size must follow from --input or --shape");
       std::optional<ArrayType> array = arrayOf(type);
       if (!array)
-        failAt(function, which + ", but the runner passes only tensors and memrefs of numbers, "
-                                 "whose shapes are static or follow from --input or --shape");
+        failAt(function, which + ", but the runner passes only tensors and memrefs of numbers");
       arrays.push_back(*array);
     }
     return arrays;

@@ -27,6 +27,9 @@ void diagnosed(mlir::MLIRContext *context, llvm::function_ref<bool()> work);
 
 /// `file:line:column`.
 std::string textOf(mlir::Location location);
+/// A remark up to its reason: `file:line:column: name = choice (source): `.
+std::string remarkStart(mlir::Location location, llvm::StringRef name, llvm::StringRef choice,
+                        llvm::StringRef source);
 [[noreturn]] void failAt(mlir::Operation *op, const llvm::Twine &message);
 
 std::optional<Scalar> scalarOf(mlir::Type type);

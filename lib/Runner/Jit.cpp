@@ -38,6 +38,12 @@ void *allocateOrExit(size_t bytes) {
   return address;
 }
 
+/// On the CPU a failed `cf.assert` calls `puts` and then `abort`, which would lose the message.
+void exitWithError(const char *message) {
+  llvm::errs() << "error: " << StringRef(message).rtrim() << "\n";
+  std::_Exit(1);
+}
+
 llvm::orc::SymbolMap runtimeSymbols(llvm::orc::MangleAndInterner intern) {
   llvm::orc::SymbolMap symbols;
   auto define = [&](StringRef name, auto *address) {
@@ -47,6 +53,7 @@ llvm::orc::SymbolMap runtimeSymbols(llvm::orc::MangleAndInterner intern) {
   for (const runtime::Symbol &symbol : runtime::symbols())
     define(symbol.name, symbol.address);
   define("malloc", &allocateOrExit);
+  define("puts", &exitWithError);
   return symbols;
 }
 

@@ -16,9 +16,11 @@ namespace ah::runner {
 constexpr uint8_t kPoison = 0xFF;
 constexpr int64_t kGuardBytes = 16 << 10;
 
+int64_t hostMemoryBytes() { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE); }
+
 Machine::Machine(std::optional<int> gpu, bool guards) : ordinal(gpu), guards(guards) {
   if (!gpu) {
-    device = {.name = "cpu", .memoryBytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)};
+    device = {.name = "cpu", .memoryBytes = hostMemoryBytes()};
     return;
   }
   device = runtime::useDevice(*gpu);

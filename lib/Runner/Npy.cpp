@@ -148,7 +148,7 @@ std::string NpyArray::as(const ArrayType &type) const {
   // `ml_dtypes` saves its types as V, but for `float8_e5m2`.
   StringRef sameKinds = std::array{"iu", "f", "V", "V", "Vf"}[static_cast<size_t>(element.kind)];
   bool sameWidth = element.bits == 8 * itemBytes;
-  if (sameKinds.contains(kind) && sameWidth)
+  if (sameKinds.contains(kind) && sameWidth && !(type.isUnsigned && kind == 'i'))
     return data;
   if (isForeignFloat(element) && sameWidth && StringRef("iu").contains(kind))
     throw reject(llvm::formatv("{0}-bit integers could be values or bit patterns; save float32, or "
@@ -158,9 +158,9 @@ std::string NpyArray::as(const ArrayType &type) const {
     throw reject("the elements are bytes of no stated type");
 
   // MLIR's integers are signless, so either reading may fit, but it must fit all the elements.
-  bool isSigned = !element.isFloat() && llvm::any_of(llvm::seq(type.span()), [&](int64_t i) {
-    return numberAt(*this, i) < 0;
-  });
+  bool isSigned =
+      !element.isFloat() && !type.isUnsigned &&
+      llvm::any_of(llvm::seq(type.span()), [&](int64_t i) { return numberAt(*this, i) < 0; });
   std::string converted(type.bytes(), 0);
   for (int64_t i = 0; i < type.span(); ++i) {
     long double number = numberAt(*this, i);
@@ -180,7 +180,8 @@ std::string toNpy(const ArrayType &type, std::string_view data) {
   if (!type.isRowMajor())
     throw Failure("cannot save " + type.name() + ": only row-major arrays can be written");
   bool widens = isForeignFloat(type.element);
-  char kind = type.element.isFloat() ? 'f' : 'i';
+  char integers = type.isUnsigned ? 'u' : 'i';
+  char kind = type.element.isFloat() ? 'f' : integers;
   std::string header =
       llvm::formatv("{{'descr': '<{0}{1}', 'fortran_order': False, 'shape': {2}, }",
                     type.element.bits == 1 ? 'b' : kind, widens ? 4 : type.element.bytes(),

@@ -45,7 +45,9 @@ public:
     uint32_t number = 0;
     if (!value && fallback)
       return *fallback;
-    if (!value || value->getAsInteger(10, number))
+    if (!value)
+      reject(key + " is missing");
+    if (value->getAsInteger(10, number))
       reject(key + " must be a whole number below 2^32");
     return number;
   }

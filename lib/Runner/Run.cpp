@@ -4,6 +4,7 @@
 
 #include "ah/Heuristic/Advisor.h"
 #include "ah/Matmul/Features.h"
+#include "ah/Matmul/KernelConfig.h"
 #include "ah/Runner/Commands.h"
 #include "ah/Runner/Npy.h"
 
@@ -13,6 +14,16 @@
 
 namespace ah::runner {
 namespace {
+
+/// The library call is always timed, as the reference, but wins only where it may be picked.
+size_t fastestAllowed(const Contest &contest, std::span<const Score> scores, bool allowExtern) {
+  size_t best = contest.selected;
+  for (auto [i, variant] : llvm::enumerate(contest.variants))
+    if ((allowExtern || KernelConfig::parse(variant.choice) != KernelConfig{}) &&
+        scores[i].median() < scores[best].median())
+      best = i;
+  return best;
+}
 
 /// Times and logs the collected decisions. Returns the fastest choice by the key of its features.
 std::map<std::string, std::string> timeDecisions(Session &session, const Source &source,
@@ -26,13 +37,13 @@ std::map<std::string, std::string> timeDecisions(Session &session, const Source 
     for (auto [variant, score] : llvm::zip(contest.variants, scores))
       if (!score.error.empty())
         llvm::errs() << "warning: " << variant.choice << " failed: " << score.error << "\n";
-    auto best = std::ranges::min_element(scores, {}, &Score::median);
-    const std::string &winner = contest.variants[best - scores.begin()].choice;
+    size_t best = fastestAllowed(contest, scores, session.decisions.allowExtern);
+    const std::string &winner = contest.variants[best].choice;
     winners[contest.context.key()] = winner;
     out << llvm::formatv("timed {0} choices of {1} into {2}; the fastest is {3}, {4:F2} us\n",
                          scores.size(), contest.id.name,
                          orThrow(session.decisions.advisor->logPath(contest.id)), winner,
-                         best->median());
+                         scores[best].median());
   }
   return winners;
 }

@@ -78,7 +78,7 @@ std::string ArrayType::name() const {
   std::string text;
   for (int64_t size : shape)
     text += std::to_string(size) + "x";
-  return text + element.name();
+  return text + (isUnsigned ? "u" : "") + element.name();
 }
 
 std::string ArrayType::subscripts(int64_t position) const {

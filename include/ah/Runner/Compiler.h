@@ -101,11 +101,9 @@ public:
   Compiled compile(const Source &source, const DecisionOptions &options,
                    const std::map<std::string, std::string> &winners = {}) const;
 
-  /// The contests of the decisions that `options` collects, other than those whose `Context::key()`
-  /// is `known`.
+  /// The contests of the decisions that `options` collects, other than those that are `known`.
   std::vector<Contest> contests(const Source &source, const DecisionOptions &options,
-                                const std::function<bool(const std::string &)> &known = {}) const;
-
+                                const std::function<bool(const Contest &)> &known = {}) const;
   /// The selected region of each of those contests.
   std::vector<size_t> selections(const Source &source, const DecisionOptions &options) const;
 

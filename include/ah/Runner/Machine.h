@@ -8,6 +8,8 @@
 
 namespace ah::runner {
 
+int64_t hostMemoryBytes();
+
 /// Where compiled code runs and its buffers lie: this CPU, or a stream of one GPU. It belongs to
 /// the thread that made it.
 class Machine {

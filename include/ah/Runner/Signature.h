@@ -42,6 +42,8 @@ struct ArrayType {
   int64_t offset = 0;
   /// The function may write it although it is an argument.
   bool isMemref = false;
+  /// The type says so, as `ui8` does.
+  bool isUnsigned = false;
 
   static ArrayType rowMajor(Scalar element, std::vector<int64_t> shape);
   /// Elements from the base address to the end of the last one.

@@ -1,28 +1,11 @@
-"""ah-runner run, on the CPU."""
+"""ah-runner run: its report, its verification and its errors."""
 
 import json
 import re
 
 import numpy as np
 import pytest
-
-CPU = ("--target", "cpu")
-
-
-def matmul(m, k, n, element="f32"):
-    a, b, y = (f"tensor<{r}x{c}x{element}>" for r, c in [(m, k), (k, n), (m, n)])
-    return f"""
-func.func @main(%a: {a}, %b: {b}) -> {y} {{
-  %zero = arith.constant dense<0.0> : {y}
-  %y = linalg.matmul ins(%a, %b : {a}, {b}) outs(%zero : {y}) -> {y}
-  return %y : {y}
-}}
-"""
-
-
-def identity(type_):
-    return f"func.func @main(%a: {type_}) -> {type_} {{ return %a : {type_} }}"
-
+from sources import CPU, identity, matmul
 
 # Two int8 layers with a gate between them. Normal scales overflow f16 in the second.
 CHAIN = """
@@ -56,30 +39,6 @@ func.func @main(%x: tensor<4x256xf16>, %w: tensor<256x256xi8>, %s: tensor<256xf1
   return %y : tensor<4x256xf16>
 }
 """
-
-
-@pytest.fixture
-def write(tmp_path):
-    def write_file(contents, name="main.mlir"):
-        path = tmp_path / name
-        if isinstance(contents, str):
-            path.write_text(contents)
-        else:
-            np.save(path, contents)
-        return path
-
-    return write_file
-
-
-@pytest.fixture
-def compute(run, write, tmp_path):
-    def result_of(source, *arrays, flags=()):
-        inputs = [f"--input={write(array, f'{i}.npy')}" for i, array in enumerate(arrays)]
-        output = tmp_path / "result.npy"
-        run("ah-runner", "run", write(source), *CPU, *inputs, "--output", output, *flags)
-        return np.load(output)
-
-    return result_of
 
 
 def test_prints_the_decision_and_the_outcome(run, root):
@@ -148,96 +107,27 @@ def test_a_stalled_sum_fails_verification(run, write):
     assert "result 0[0, 0]" in done.stderr and "got 2048, expected 8192" in done.stderr
 
 
-def test_inputs_and_outputs(compute):
-    a, b = np.arange(6, dtype=np.float32).reshape(2, 3), np.arange(12.0).reshape(4, 3).T
-    np.testing.assert_array_equal(compute(matmul(2, 3, 4), a.astype(">f4"), b), a @ b)
-
-
-def test_dynamic_sizes_come_from_the_inputs(compute):
-    source = """
-func.func @main(%a: tensor<?x3xf32>) -> tensor<?x3xf32> {
-  %y = arith.addf %a, %a : tensor<?x3xf32>
-  return %y : tensor<?x3xf32>
-}"""
-    a = np.arange(15, dtype=np.float32).reshape(5, 3)
-    np.testing.assert_array_equal(compute(source, a, flags=["--verify"]), 2 * a)
-
-
-def test_a_failed_assertion_is_one_error(run, root, fake_gpu):
+@pytest.mark.parametrize("target", ["h100", "cpu"])
+def test_a_failed_assertion_is_one_error(run, root, fake_gpu, target):
     source = root / "test/corpus/dynamic-tokens-static-odd-n.mlir"
     flags = ("--shape=1x767", "--keep-dynamic", "--force=extern", "--assembler=driver")
-    done = run("ah-runner", "run", source, *flags, env=fake_gpu, status=1)
+    done = run("ah-runner", "run", source, *flags, "--target", target, env=fake_gpu, status=1)
     assert "hidden size is not 768" in done.stderr and len(done.stderr.splitlines()) == 1
 
 
-def test_memref_arguments_are_outputs(compute):
-    source = """
-func.func @main(%c: memref<2x2xf32>, %a: memref<2x2xf32>) {
-  linalg.matmul ins(%a, %a : memref<2x2xf32>, memref<2x2xf32>) outs(%c : memref<2x2xf32>)
-  return
-}"""
-    a = np.float32([[1, 2], [3, 4]])
-    np.testing.assert_array_equal(compute(source, a, a, flags=["--verify"]), a + a @ a)
+def test_decided_ir_runs_but_cannot_be_verified(run, write):
+    decided = write(run("ah-opt", "--ah-mm=target=cpu", input=matmul(2, 2, 2)).stdout)
+    run("ah-runner", "run", decided, *CPU)
+    done = run("ah-runner", "run", decided, *CPU, "--verify", status=1)
+    assert "give the IR from before the decision passes" in done.stderr
 
 
-@pytest.mark.parametrize(
-    ("type_", "given", "expected"),
-    [
-        ("2x3x4xi8", np.asfortranarray(np.arange(-9, 15).reshape(2, 3, 4)), None),
-        ("2xi8", np.uint8([255, 1]), [-1, 1]),
-        ("2xbf16", np.float64([1.001, -3]), [1, -3]),
-        ("2xbf16", np.uint16([0x3F80, 0xC040]).view("V2"), [1, -3]),
-        ("3x3xi4", np.arange(-1, 8).reshape(3, 3), [[15, 0, 1], [2, 3, 4], [5, 6, 7]]),
-        ("2xf8E4M3FN", np.uint8([0x38, 0xFE]).view("V1"), [1, -448]),
-        ("2xf8E5M2", np.float32([0.75, -np.inf]), None),
-        ("2xi1", np.array([True, False]), None),
-        ("f16", np.float32(0.5), None),
-    ],
-)
-def test_arrays_as_people_save_them(compute, type_, given, expected):
-    result = compute(identity(f"tensor<{type_}>"), given)
-    np.testing.assert_array_equal(result, given if expected is None else expected)
-
-
-@pytest.mark.parametrize(
-    ("type_", "given", "message"),
-    [
-        ("2xi4", np.int8([1, 16]), "element [1] of these i8 values would change"),
-        ("2xi4", np.uint8([1, 2]).view("V1"), "bytes of no stated type"),
-        ("2xf8E5M2", np.float32([1, 1.1]), "element [1] of these f32 values would change"),
-        ("2xf8E4M3FN", np.uint8([1, 2]), "could be values or bit patterns"),
-    ],
-)
-def test_bad_arrays_of_narrow_types(run, write, type_, given, message):
-    source, array = write(identity(f"tensor<{type_}>")), write(given, "a.npy")
-    assert message in run("ah-runner", "run", source, *CPU, "--input", array, status=1).stderr
-
-
-def test_random_inputs_cover_their_range_and_follow_the_seed(compute):
-    bytes_ = compute(identity("tensor<8192xi8>"))
-    assert set(bytes_) == set(range(-128, 128))
-    assert set(compute(identity("tensor<999xi4>"))) == set(range(16))
-    assert compute(identity("tensor<8192xf8E4M3FN>")).std() == pytest.approx(1, abs=0.05)
-    floats = compute(identity("tensor<8192xf32>"))
-    assert abs(floats.mean()) < 0.05 and floats.std() == pytest.approx(1, abs=0.05)
-    assert (compute(identity("tensor<8192xi8>"), flags=["--seed=1"]) != bytes_).mean() > 0.9
-
-
-@pytest.mark.parametrize(
-    ("type_", "given", "message"),
-    [
-        ("f16", np.zeros(3, np.float16), "shape is (3,), but its argument is 2xf16"),
-        ("f16", np.float64([1, 0.1]), "element [1] of these f64 values would change"),
-        ("bf16", np.float64([1, 1e39]), "element [1] of these f64 values would change"),
-        ("i8", np.int64([200, -1]), "element [0] of these i64 values would change"),
-        ("f16", np.array(["a", "b"]), "not plain integers or floats"),
-        ("f16", "1,2\n", "not a .npy file"),
-    ],
-)
-def test_bad_arrays(run, write, type_, given, message):
-    source, array = write(identity(f"tensor<2x{type_}>")), write(given, "a.npy")
-    done = run("ah-runner", "run", source, *CPU, "--input", array, status=1)
-    assert done.stderr.startswith(f"{array}: error: ") and message in done.stderr
+@pytest.mark.parametrize(("use", "source"), [("all", "learned"), ("mm", "fallback")])
+def test_the_environment_says_which_models_are_used(run, root, use, source):
+    done = run(
+        "ah-runner", "run", root / "kernels/int8-small.mlir", "--on-cpu", env={"AH_USE": use}
+    )
+    assert f"({source})" in done.stdout
 
 
 HUGE_TEMPORARY = """!huge = tensor<1000000x1000000000xf32>
@@ -260,7 +150,9 @@ func.func @main(%a: tensor<f32>) -> tensor<2x2xf32> {
         (matmul(2, 2, 2), [*CPU, "--measurements=/no/such/log"], "/no/such/log"),
         (matmul(2, 2, 2), [*CPU, "--output=/no/such/y.npy"], "/no/such/y.npy"),
         (matmul(2, 2, 2), [*CPU, "--input=/no/such/a.npy"], "cannot read '/no/such/a.npy'"),
-        (identity("tensor<?xf32>"), CPU, "argument 0 is tensor<?xf32>, but"),
+        (identity("tensor<?xf32>"), CPU, "argument 0 is tensor<?xf32>, but its dynamic size"),
+        (identity("tensor<2xcomplex<f32>>"), CPU, "only tensors and memrefs of numbers"),
+        (identity(f"tensor<{2**40 + 1}xi8>"), CPU, "more than 2^40 elements"),
         (identity("tensor<?xf32>"), [*CPU, "--shape=2y"], "bad --shape '2y'"),
         (
             identity("tensor<?xf32>"),
@@ -296,37 +188,3 @@ def test_without_a_gpu_the_error_names_the_cpu_target(run, write):
     hidden = {"CUDA_VISIBLE_DEVICES": ""}
     done = run("ah-runner", "run", write(matmul(2, 2, 2)), status=1, env=hidden)
     assert "--target cpu" in done.stderr and len(done.stderr.splitlines()) == 1
-
-
-@pytest.mark.parametrize(
-    ("collect", "logs"), [(None, False), ("foo", False), ("pad_mm", True), ("foo,pad_mm", True)]
-)
-def test_pad_mm_is_logged_only_on_request(run, write, tmp_path, collect, logs):
-    source, env = write(matmul(63, 64, 64, "f16")), {"AH_COLLECT": collect} if collect else {}
-    run("ah-runner", "run", source, *CPU, "--backend=cublas", "--verify", env=env)
-    found = [path for path in (tmp_path / "cache").rglob("*") if path.is_file()]
-    assert found == [tmp_path / "cache/autoheuristic/cpu/pad_mm.txt"] * logs
-    if logs:
-        metadata, _, orig, pad = found[0].read_text().splitlines()
-        assert json.loads(metadata)["name"] == "pad_mm"
-        assert [row.split(",")[-2] for row in (orig, pad)] == ["orig", "pad"]
-        assert all(0 < float(row.split(",")[-1]) < 1000 for row in (orig, pad))
-
-
-def test_mixed_mm_logs_the_fallback_and_several_kernels(run, root, tmp_path):
-    env = {"AH_COLLECT": "mixed_mm", "AH_LOG_PATH": tmp_path / "log.txt"}
-    run("ah-runner", "run", root / "kernels/int8-small.mlir", *CPU, env=env)
-    choices = [row.split(",")[-2] for row in (tmp_path / "log.txt").read_text().splitlines()[2:]]
-    assert choices[0] == "extern_fallback_mixed_mm" and len(set(choices[1:])) >= 2
-
-
-def test_an_autotuned_log_decides_the_next_compilation(run, write, tmp_path):
-    source, log = write(matmul(64, 64, 64)), tmp_path / "tuned.txt"
-
-    def decision(*flags):
-        done = run("ah-runner", "run", source, *CPU, "--json", *flags)
-        return [(d["choice"], d["source"]) for d in json.loads(done.stdout)["decisions"]]
-
-    tuned = decision("--autotune", "--top-k=2", "--verify", "-o", log)
-    assert len({row.split(",")[-2] for row in log.read_text().splitlines()[2:]}) == 3
-    assert tuned[0][1] == "measured" and decision("--measurements", log) == tuned

@@ -157,6 +157,14 @@ def test_a_wrong_variant_is_infinite_and_setup_is_not_timed(collect, tmp_path):
     assert len(times["slow"]) == 1 and times["slow"][0] > 10 * min(times["slow_setup"])
 
 
+def test_variants_are_logged_and_resumed_under_their_own_back_end(collect, write, tmp_path):
+    source, log = write(OWN_DECISION), tmp_path / "cache/autoheuristic/cpu/double_mine.txt"
+    assert collect("double", source)["log"] == str(log)
+    assert list(log.parent.iterdir()) == [log]
+    assert collect("double", source, "-o", log)["timed"] == 1
+    assert collect("double", source, "-o", log, "--resume")["timed"] == 0
+
+
 def test_pytorch_samplers_keep_to_their_recipes(samples):
     mixed = samples("mixed_mm", "--sampler=pytorch")
     assert {(p["lhs"], p["rhs"], p["layout"]) for p in mixed} == {

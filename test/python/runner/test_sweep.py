@@ -1,6 +1,8 @@
 """ah-runner sweep: on the CPU, and on a fake driver for the host side of the GPU path."""
 
 import json
+import resource
+import signal
 
 import pytest
 
@@ -62,7 +64,9 @@ def test_a_bad_file_fails_and_the_sweep_goes_on(sweep, tmp_path):
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        (["--problem=m=1,k=2"], "n must be a whole number"),
+        (["--problem=m=1,k=2"], "n is missing"),
+        (["--problem=m=1,k=2,n=-3"], "n must be a whole number"),
+        (["--problem=m=1,k=2,n=3,lhs=i8"], "lhs must be one of f16, bf16, f32"),
         (["--problem=m=1,k=2,n=3,layout=xx"], "layout must be one of nn, nt, tn, tt"),
         (["--problem=m=1,k=2,n=3,colour=red"], "'colour' is not a key"),
         (["--problem=m=1,k=2,n=3,rhs=f32"], "rhs must be the type of lhs"),
@@ -114,3 +118,12 @@ def test_a_damaged_kernel_in_the_cache_is_rebuilt(sweep, fake_gpu, tmp_path):
     for path, contents in whole.items():
         path.write_bytes(contents[:-9])
     assert entries() == whole
+
+
+def test_a_full_disk_leaves_no_part_of_a_kernel_in_the_cache(sweep, fake_gpu, tmp_path):
+    def fill_disk():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+    (line,) = sweep([SMALL], *PICK, env=fake_gpu, preexec_fn=fill_disk)
+    assert line["ok"] and not any((tmp_path / "cache/kernels").iterdir())
