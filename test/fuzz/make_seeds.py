@@ -8,11 +8,17 @@ from pathlib import Path
 import numpy as np
 
 BIN = Path(__file__).resolve().parents[2] / "build/bin"
+TYPES = {
+    "pad_mm": ["lhs=f16"],
+    "mm": ["lhs=f16", "lhs=f32"],
+    "mixed_mm": ["rhs=u4,group=32,zero=int", "rhs=i8", "rhs=e4m3,zero=added,scale_type=f32"],
+}
 KERNELS = [
     "stream_m8_n32_w8_s4",
     "hopper_m128_n128_w8_s4_split2_regB",
-    "ampere_m64_n64_k32_w4_s3_split1_copyA",
-    "simt_m64_n64_k16_w4_s2_split1",
+    "hopper_m128_n128_w8_s4_streamk1_cluster2_abreast_copyA_copyB_overlap",
+    "ampere_m64_n64_w4_s4_copyA_copyB",
+    "simt_m64_n64_w4_s3",
     "type=triton_BLOCK-M=16_BLOCK-K=128_BLOCK-N=32_numstages=2_numwarps=4",
 ]
 
@@ -25,20 +31,11 @@ def run(program, *arguments):
     subprocess.run([BIN / program, *arguments], check=True, capture_output=True)
 
 
-for name, rhs in (("pad_mm", "f16"), ("mm", "f16"), ("mixed_mm", "i8")):
+for name, types in TYPES.items():
     log = logs / f"{name}.txt"
-    problems = [f"--problem=m={m},k=64,n=64,rhs={rhs},layout=nt" for m in (3, 9)]
-    run(
-        "ah-runner",
-        "collect",
-        name,
-        "--target=cpu",
-        "--num-reps=1",
-        "--resume",
-        "-o",
-        log,
-        *problems,
-    )
+    problems = [f"--problem=m={m},k=64,n=64,layout=nt,{each}" for m in (3, 9) for each in types]
+    flags = ["--target=cpu", "--num-reps=1", "--resume", "-o", log]
+    run("ah-runner", "collect", name, *flags, *problems)
     for learner in ("boosted", "decision", "regression"):
         run("ah", "train", log, "--learner", learner, "--trees=3", "-o", models / (name + learner))
     metadata, header, row, *_ = log.read_text().splitlines()
@@ -53,7 +50,7 @@ for delimiter in ",;\t":
     text = json.dumps(gpu | {"name": "own"} | kinds) + "\r\n" + rows.replace(",", delimiter)
     (logs / f"own{ord(delimiter)}").write_text(text * 2, "utf-8-sig")
 
-for number, dtype in enumerate(["?", "i1", ">u2", "i8", "f2", ">f4", "f8", "V2"]):
+for number, dtype in enumerate(["?", "i1", ">u2", "i8", "f2", ">f4", "f8", "V1", "V2"]):
     values = np.arange(6).reshape(2, 3)
     values = values.astype("u2").view(dtype) if dtype == "V2" else values.astype(dtype)
     np.save(arrays / f"{number}.npy", values.T if number % 2 else values)

@@ -112,6 +112,15 @@ def test_bad_models(refusal, files, fields, message):
     assert message in refusal("evaluate", *files(**fields))
 
 
+def test_a_model_past_the_limit(refusal, run, files, tmp_path):
+    model, log = files()
+    with (tmp_path / model).open("r+b") as sparse:
+        sparse.truncate((64 << 20) + 1)
+    assert "limit of 64 MiB" in refusal("evaluate", model, log)
+    done = run("ah-opt", f"--ah-mm=heuristics={tmp_path}", input="", status=1)
+    assert "model.json: larger than the limit of 64 MiB" in done.stderr
+
+
 def test_bad_arguments(refusal, files):
     model, log = files()
     assert "missing.json: No such file" in refusal("evaluate", "missing.json", log)

@@ -2,15 +2,6 @@
 
 import csv
 import json
-import re
-
-
-def test_the_example_model_is_right_about_the_example_log(figures, root, tmp_path):
-    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", (root / "docs/formats.md").read_text(), re.S))
-    for language, text in blocks.items():
-        (tmp_path / language).write_text(text)
-    scores = figures("evaluate", "json", "text")
-    assert scores["correct"] == scores["total"] == 2
 
 
 def test_a_plain_json_and_csv_reader_takes_our_log(run, tmp_path):

@@ -1,6 +1,7 @@
 """ah train and ah retrain."""
 
 import json
+import resource
 import shutil
 import zlib
 
@@ -148,6 +149,15 @@ def test_retraining_after_a_move_gives_the_same_file(ah, log, tmp_path):
     model.write_text(json.dumps(json.loads(trained) | {"trees": []}))
     ah("retrain", model)
     assert model.read_text() == trained
+
+
+def test_a_full_disk_leaves_the_old_model(run, model):
+    def limit_file_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+    before = model.read_bytes()
+    done = run("ah", "retrain", model, status=1, preexec_fn=limit_file_size)
+    assert "model.json: cannot write" in done.stderr and model.read_bytes() == before
 
 
 def test_names_stay_text_in_the_dot_file(ah, tmp_path):
