@@ -39,52 +39,51 @@ class KernelTable {
 public:
   void provide(const std::string &name, std::string cubin) {
     std::scoped_lock lock(mutex);
-    // An entry is never replaced: the driver may read it until the kernel's first launch.
-    cubins.try_emplace(name, std::move(cubin));
+    // A cubin is never replaced: the driver may read it until the kernel's first launch.
+    if (Code &code = byName[name]; code.cubin.empty())
+      code.cubin = std::move(cubin);
   }
 
-  /// The kernel, loaded and allowed `sharedBytes` and `cluster`, or null after a failure.
-  Handle prepare(const char *name, const char *ptx, int sharedBytes, int cluster) {
+  /// The kernel, loaded and allowed `sharedBytes`, or null after a failure.
+  Handle prepare(const char *name, const char *ptx, int sharedBytes) {
     constexpr int kMaxDynamicShared = 8;
-    constexpr int kLargeClustersAllowed = 14;
-    constexpr int kLargestPortableCluster = 8;
     std::scoped_lock lock(mutex);
-    auto &kernels = loaded[currentContext()];
-    auto found = kernels.find(std::string_view(name));
-    if (found == kernels.end()) {
-      Handle function = load(name, ptx);
-      if (!function)
-        return nullptr;
-      found = kernels.emplace(name, Kernel{function}).first;
-    }
-    Kernel &kernel = found->second;
+    auto found = byName.find(std::string_view(name));
+    Code &code = found != byName.end() ? found->second : byName[name];
+    Kernel &kernel = code.loaded[{currentContext(), code.cubin.empty() ? ptx : nullptr}];
+    if (!kernel.function)
+      kernel.function = load(name, ptx, code.cubin);
+    if (!kernel.function)
+      return nullptr;
     if (sharedBytes > kernel.sharedBytes) {
       if (!check(driver().cuFuncSetAttribute(kernel.function, kMaxDynamicShared, sharedBytes),
                  "reserve shared memory for", name))
         return nullptr;
       kernel.sharedBytes = sharedBytes;
     }
-    if (cluster > kLargestPortableCluster &&
-        !check(driver().cuFuncSetAttribute(kernel.function, kLargeClustersAllowed, 1),
-               "allow a large cluster for", name))
-      return nullptr;
     return kernel.function;
   }
 
 private:
   struct Kernel {
-    Handle function;
+    Handle function = nullptr;
     int sharedBytes = 0;
   };
 
-  Handle load(const std::string &name, const char *ptx) {
+  struct Code {
+    std::string cubin;
+    /// By context, and without a cubin also by the address of the PTX: libraries that different
+    /// releases compiled may have one name for different code.
+    std::map<std::pair<Handle, const void *>, Kernel> loaded;
+  };
+
+  static Handle load(const std::string &name, const char *ptx, const std::string &cubin) {
     const Driver &cuda = driver();
     OutsideCapture outside;
     Handle module = nullptr;
     // A cubin may be for another GPU of this process, or from an assembler newer than the driver.
-    auto cubin = cubins.find(name);
-    if (cubin == cubins.end() ||
-        cuda.cuModuleLoadDataEx(&module, cubin->second.data(), 0, nullptr, nullptr) != kSuccess) {
+    if (cubin.empty() ||
+        cuda.cuModuleLoadDataEx(&module, cubin.data(), 0, nullptr, nullptr) != kSuccess) {
       JitOptions options;
       int status = cuda.cuModuleLoadDataEx(&module, ptx, options.keys.size(), options.keys.data(),
                                            options.values.data());
@@ -97,9 +96,7 @@ private:
   }
 
   std::mutex mutex;
-  std::map<std::string, std::string> cubins;
-  /// By context and name.
-  std::map<Handle, std::map<std::string, Kernel, std::less<>>> loaded;
+  std::map<std::string, Code, std::less<>> byName;
 };
 
 KernelTable &kernelTable() {
@@ -151,7 +148,7 @@ void ahLaunch(const char *name, const char *ptx, int32_t gridX, int32_t gridY, i
               void **arguments) {
   if (gridX == 0 || gridY == 0 || gridZ == 0 || !ready())
     return;
-  Handle function = kernelTable().prepare(name, ptx, sharedBytes, cluster);
+  Handle function = kernelTable().prepare(name, ptx, sharedBytes);
   if (!function)
     return;
 

@@ -10,8 +10,8 @@ extern "C" {
 #endif
 
 /* Launches kernel `name` of the NUL-terminated `ptx`, which is compiled and loaded on first use.
- * `name` identifies the code: equal names mean equal kernels, in any module. `cluster` blocks along
- * x form a cluster. With `dependent` the kernel may start before the previous one has ended. */
+ * `name` and the address `ptx` identify the code. `cluster` blocks along x form a cluster. With
+ * `dependent` the kernel may start before the previous one has ended. */
 void ahLaunch(const char *name, const char *ptx, int32_t gridX, int32_t gridY, int32_t gridZ,
               int32_t threads, int32_t cluster, int32_t sharedBytes, int32_t dependent,
               void **arguments);
@@ -37,7 +37,8 @@ void ahEncodeTensorMap(void *map, void *address, int32_t elementBytes, int32_t r
                        int32_t swizzleBytes, int32_t tf32);
 
 /* Around each call of a function that was compiled ahead of time. `ahEnter` makes a `CUstream` the
- * current one. `ahLeave` gives null, or the failure, which lasts until the thread's next call. */
+ * current one, and it stays so. `ahLeave` gives null, or the failure since it was last called,
+ * which lasts until the thread's next call. */
 void ahEnter(void *stream);
 const char *ahLeave(void);
 

@@ -19,8 +19,9 @@ protected:
 };
 
 void launch(const std::string &name, int cluster = 1, int sharedBytes = 0, int dependent = 0) {
-  ahLaunch(name.c_str(), (".entry " + name + "(").c_str(), 4, 1, 1, 128, cluster, sharedBytes,
-           dependent, nullptr);
+  static std::set<std::string> texts;
+  ahLaunch(name.c_str(), texts.insert(".entry " + name + "(").first->c_str(), 4, 1, 1, 128, cluster,
+           sharedBytes, dependent, nullptr);
 }
 
 TEST_F(Runtime, FreedMemoryServesItsOwnStreamOnly) {
@@ -98,6 +99,13 @@ TEST_F(Runtime, AKernelIsLoadedOnceAndGetsItsAttributes) {
   EXPECT_EQ(attributes[0].value, (std::array<uint32_t, 16>{2, 1, 1}));
   EXPECT_EQ(attributes[1].id, LaunchAttribute::ProgrammaticStreamSerialization);
   EXPECT_EQ(attributes[1].value[0], 1U);
+}
+
+TEST_F(Runtime, TwoLibrariesMayHaveOneNameForDifferentCode) {
+  for (const char *ptx : {".entry shared() old", ".entry shared() new"}) {
+    ahLaunch("shared", ptx, 1, 1, 1, 32, 1, 0, 0, nullptr);
+    EXPECT_EQ(fakeRecord().modules.back(), ptx);
+  }
 }
 
 TEST_F(Runtime, ACubinFromAnotherThreadIsLoadedInPlaceOfThePtx) {
