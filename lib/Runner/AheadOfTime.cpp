@@ -35,7 +35,7 @@ std::unique_ptr<llvm::TargetMachine> portableMachine() {
   return orThrow(builder.createTargetMachine());
 }
 
-std::string objectOf(ModuleOp module, const CInterface &interface) {
+std::string objectOf(ModuleOp module, const CInterface &interface, const Target &target) {
   llvm::LLVMContext context;
   std::unique_ptr<llvm::Module> code;
   diagnosed(module.getContext(),
@@ -44,7 +44,8 @@ std::string objectOf(ModuleOp module, const CInterface &interface) {
   code->setTargetTriple(machine->getTargetTriple());
   code->setDataLayout(machine->createDataLayout());
   interface.define(*code);
-  orThrow(makeOptimizingTransformer(2, 0, machine.get())(code.get()));
+  // Code that only launches kernels gains nothing from level 2, which is slow on long functions.
+  orThrow(makeOptimizingTransformer(target.isCpu() ? 2 : 1, 0, machine.get())(code.get()));
 
   llvm::SmallString<0> object;
   llvm::raw_svector_ostream stream(object);
@@ -90,14 +91,14 @@ int compile(const CompileOptions &options) {
          populatePipeline(passes, subjects.front().adapt(options.decisions), options.lowering);
        }))
     llvm::outs() << remark << "\n";
-  std::string object = objectOf(*module, interface);
+  const Target *target = *resolveTarget(*module, options.decisions.target);
+  std::string object = objectOf(*module, interface, *target);
 
   llvm::SmallString<128> header(path::parent_path(options.output));
   path::append(header, name + ".h");
   // A header that the user wrote may have the same name.
   if (fs::exists(header) && !StringRef(readFile(header.str().str())).starts_with(CInterface::kMark))
     throw Failure("'" + header + "' exists and was not written by this command");
-  const Target *target = *resolveTarget(*module, options.decisions.target);
   orThrow(writeFile(header.str().str(), interface.header(target->name)));
   if (shared)
     linkLibrary(object, options.output);

@@ -138,11 +138,9 @@ void CInterface::define(const Entry &entry, llvm::Module &code) {
   llvm::Argument *next = function->arg_begin();
   b.CreateCall(code.getOrInsertFunction("ahEnter", b.getVoidTy(), b.getPtrTy()), next++);
 
-  llvm::Value *sound = b.getTrue();
   auto require = [&](llvm::Value *condition, const std::string &message) {
     b.CreateCall(code.getOrInsertFunction("ahRequire", b.getVoidTy(), b.getInt32Ty(), b.getPtrTy()),
                  {b.CreateZExt(condition, b.getInt32Ty()), b.CreateGlobalString(message)});
-    sound = b.CreateAnd(sound, condition);
   };
   SmallVector<llvm::Value *> fields;
   for (const Parameter &parameter : entry.parameters) {
@@ -167,14 +165,17 @@ void CInterface::define(const Entry &entry, llvm::Module &code) {
     appendDescriptor(b, array, value, sizes, fields);
   }
 
+  // A branch on the conditions themselves would cost LLVM cubic time in their number.
+  llvm::FunctionCallee leave = code.getOrInsertFunction("ahLeave", b.getPtrTy());
+  llvm::Value *refusal = b.CreateCall(leave);
   llvm::BasicBlock *call = newBlock();
-  llvm::BasicBlock *leave = newBlock();
-  b.CreateCondBr(sound, call, leave);
+  llvm::BasicBlock *refuse = newBlock();
+  b.CreateCondBr(b.CreateIsNull(refusal), call, refuse);
+  b.SetInsertPoint(refuse);
+  b.CreateRet(refusal);
   b.SetInsertPoint(call);
   b.CreateCall(lowered, fields);
-  b.CreateBr(leave);
-  b.SetInsertPoint(leave);
-  b.CreateRet(b.CreateCall(code.getOrInsertFunction("ahLeave", b.getPtrTy())));
+  b.CreateRet(b.CreateCall(leave));
 }
 
 void CInterface::define(llvm::Module &code) const {

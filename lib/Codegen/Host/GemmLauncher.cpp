@@ -55,26 +55,36 @@ static Value rowsOf(IndexBuilder &b, Value buffer, Value first, Value count) {
   return memref::SubViewOp::create(b, buffer, offsets, sizes, strides);
 }
 
+void GemmLauncher::launchSlabs(GemmOp gemm, IndexBuilder &b, ValueRange operands) {
+  // Each slab is as aligned as the first.
+  static_assert(GemmOp::kSlabRows % 16 == 0);
+  Value total = memref::DimOp::create(b, operands.back(), 0);
+  auto slabs = scf::ForOp::create(b, b.index(0), total, b.index(GemmOp::kSlabRows));
+  b.setInsertionPointToStart(slabs.getBody());
+  Value first = slabs.getInductionVar();
+  Value rows = b.min(b.sub(total, first), slabs.getStep());
+  launchSlab(gemm, b, rows, llvm::map_to_vector(operands, [&](Value whole) {
+               return rowsOf(b, whole, first, rows);
+             }));
+}
+
 func::FuncOp GemmLauncher::buildDispatcher(GemmOp gemm) {
   IndexBuilder b(gemm.getLoc(), gemm.getContext());
   auto function = func::FuncOp::create(b.getLoc(), "ah.dispatch",
                                        b.getFunctionType(gemm->getOperandTypes(), {}));
   function.setPrivate();
   function->setAttr("llvm.linkage", LLVM::LinkageAttr::get(b.getContext(), LLVM::Linkage::Private));
+  function->setAttr("passthrough", b.getStrArrayAttr({"noinline"}));
   symbols.insert(function);
   b.setInsertionPointToStart(function.addEntryBlock());
-
-  // Each slab is as aligned as the first.
-  static_assert(GemmOp::kSlabRows % 16 == 0);
-  Value total = memref::DimOp::create(b, function.getArguments().back(), 0);
-  auto slabs = scf::ForOp::create(b, b.index(0), total, b.index(GemmOp::kSlabRows));
-  func::ReturnOp::create(b);
-  b.setInsertionPointToStart(slabs.getBody());
-  Value first = slabs.getInductionVar();
-  Value rows = b.min(b.sub(total, first), slabs.getStep());
-  launchSlab(gemm, b, rows, llvm::map_to_vector(function.getArguments(), [&](Value whole) {
-               return rowsOf(b, whole, first, rows);
-             }));
+  Operation *end = func::ReturnOp::create(b);
+  if (gemm.hasDynamicRows()) {
+    b.setInsertionPoint(end);
+    launchSlabs(gemm, b, function.getArguments());
+  } else {
+    runtime.moveBefore(end);
+    launchCases(gemm, kernelsOf(gemm, std::nullopt), nullptr, function.getArguments());
+  }
   return function;
 }
 
@@ -86,10 +96,6 @@ static bool isSameProduct(GemmOp gemm, GemmOp other) {
 }
 
 void GemmLauncher::launch(GemmOp gemm) {
-  if (!gemm.hasDynamicRows()) {
-    runtime.moveBefore(gemm);
-    return launchCases(gemm, kernelsOf(gemm, std::nullopt), nullptr, gemm->getOperands());
-  }
   auto *known =
       llvm::find_if(dispatchers, [&](auto &old) { return isSameProduct(gemm, old.first); });
   if (known == dispatchers.end())

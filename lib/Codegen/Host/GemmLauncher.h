@@ -25,13 +25,15 @@ private:
   void launchCases(GemmOp gemm, llvm::ArrayRef<GemmKernels> cases, mlir::Value index,
                    mlir::ValueRange operands);
   mlir::func::FuncOp buildDispatcher(GemmOp gemm);
+  void launchSlabs(GemmOp gemm, IndexBuilder &b, mlir::ValueRange operands);
   void launchSlab(GemmOp gemm, IndexBuilder &b, mlir::Value rows, mlir::ValueRange operands);
 
   const Target &target;
   KernelLibrary &library;
   RuntimeCalls &runtime;
   mlir::SymbolTable &symbols;
-  /// One for all the ops with a dynamic m that differ only in their operands.
+  /// One for all the ops that differ only in their operands. A launch takes hundreds of
+  /// instructions, and compiling a function takes more than linear time in its length.
   llvm::SmallVector<std::pair<GemmOp, mlir::func::FuncOp>> dispatchers;
 };
 

@@ -45,6 +45,30 @@ func.func @constant(%a: tensor<3xf32>) -> tensor<3xf32> {
   return %r : tensor<3xf32>
 }
 
+// Equal products share the code that launches them, and one with another epilogue does not.
+// CHECK-LABEL: llvm.func @repeated(
+// CHECK:         llvm.call @[[SAME:ah.dispatch[_0-9]*]](
+// CHECK:         llvm.call @[[SAME]](
+// CHECK-NOT:     llvm.call @[[SAME]](
+// CHECK:         llvm.call @ah.dispatch
+func.func @repeated(%a: !t) -> !t {
+  %e = tensor.empty() : !t
+  %0 = ah.gemm <simt_m64_n64_w4_s3> ins(%a, %a : !t, !t) outs(%e : !t) {
+  ^bb0(%sum: f32):
+    ah.yield %sum : f32
+  } -> !t
+  %1 = ah.gemm <simt_m64_n64_w4_s3> ins(%0, %a : !t, !t) outs(%e : !t) {
+  ^bb0(%sum: f32):
+    ah.yield %sum : f32
+  } -> !t
+  %2 = ah.gemm <simt_m64_n64_w4_s3> ins(%1, %a : !t, !t) outs(%e : !t) {
+  ^bb0(%sum: f32):
+    %negative = arith.negf %sum : f32
+    ah.yield %negative : f32
+  } -> !t
+  return %2 : !t
+}
+
 // The library rounds by itself, but any other epilogue is a kernel on its f32 sums.
 // CHECK-LABEL: llvm.func @library(
 // CHECK-NOT:     llvm.call @ah

@@ -3,10 +3,12 @@
 // Weights that start in the middle of a byte are copied first. The others are read in place.
 // CHECK-LABEL: llvm.func @starts_within_a_byte
 // CHECK: llvm.mlir.addressof @elementwise_
-// CHECK: llvm.mlir.addressof @stream_
+// CHECK: llvm.call @ah.dispatch
 // CHECK-LABEL: llvm.func @starts_on_a_byte
 // CHECK-NOT: @elementwise_
-// CHECK: llvm.mlir.addressof @stream_
+// CHECK: llvm.call @ah.dispatch
+// CHECK-NOT: addressof @elementwise_
+// CHECK-COUNT-2: llvm.mlir.addressof @stream_
 !odd = memref<32x256xi4, strided<[512, 1], offset: 33>>
 !even = memref<32x256xi4, strided<[512, 1], offset: 32>>
 func.func @starts_within_a_byte(%x: memref<8x256xf16>, %w: !odd, %y: memref<8x32xf32>) {
