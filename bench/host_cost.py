@@ -6,6 +6,7 @@ import sys
 import timeit
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 
 import torch
 
@@ -18,10 +19,11 @@ CALLS = 100
 ROUNDS = 25
 
 
-def arms(m: int, k: int, n: int, device: str) -> dict[str, Callable[[], object]]:
+def arms(m: int, k: int, n: int, device: str, training: bool) -> dict[str, Callable[[], object]]:
     x, weight, bias = (
         torch.randn(shape, dtype=torch.float16, device=device) for shape in [(m, k), (n, k), (n,)]
     )
+    weight.requires_grad_(training)
     return {
         "torch.mm": partial(torch.mm, x, weight.t()),
         "mm": partial(ah.mm, x, weight.t()),
@@ -43,10 +45,12 @@ def host_microseconds(calls: dict[str, Callable[[], object]], device: str) -> di
 def main() -> int:
     options = parser(__doc__, "host_cost").parse_args()
     report = Report("us", options)
-    for shape in [(2, 2, 2)] if options.device == "cpu" else SHAPES:
-        case = "x".join(map(str, shape))
+    for shape, training in product(
+        [(2, 2, 2)] if options.device == "cpu" else SHAPES, [False, True]
+    ):
+        case = "x".join(map(str, shape)) + " training" * training
         with report.guard(case):
-            times = host_microseconds(arms(*shape, options.device), options.device)
+            times = host_microseconds(arms(*shape, options.device, training), options.device)
             peer = times.pop("torch.mm")
             report.add("torch.mm", case, peer)
             for arm, time in times.items():

@@ -135,6 +135,10 @@ class Cases:
         error = ah.dequantize(*ah.quantize(weight, to)) - weight
         assert (error.abs().amax(1) <= weight.abs().amax(1) / steps * 0.5001).all()
 
+    @pytest.mark.parametrize("to", ["int8", "int4"])
+    def test_a_weight_may_have_no_rows(self, to):
+        assert ah.dequantize(*ah.quantize(self.random(0, 128), to)).shape == (0, 128)
+
     def test_int4_bytes_hold_their_first_weight_low(self):
         byte = torch.tensor([[0x3F]], dtype=torch.uint8)
         assert ah.dequantize(byte, torch.ones(1)).tolist() == [[7, -5]]
@@ -165,6 +169,15 @@ class Cases:
         for pair in zip(gradients, expected, strict=True):
             assert_near(*pair, 1e-3)
 
+    def test_second_derivatives(self):
+        a, b = (self.random(*shape, dtype=F32, requires_grad=True) for shape in [(6, 8), (5, 8)])
+
+        def second(linear):
+            (first,) = torch.autograd.grad(linear(a, b).square().sum(), a, create_graph=True)
+            return torch.autograd.grad(first.square().sum(), b)[0]
+
+        assert_near(second(ah.linear), second(torch.nn.functional.linear), 1e-5)
+
     def test_forward_mode_is_refused(self):
         a = self.random(8, 8)
         with pytest.raises(RuntimeError, match="no forward-mode derivatives"):
@@ -191,6 +204,9 @@ class Cases:
             result = ah.linear(x, weight)
         assert result.dtype == F16
         assert_product(result, x.half(), weight.half())
+        with torch.autocast(self.device, F16):
+            ah.linear(x, weight.requires_grad_()).sum().backward()
+        assert_near(weight.grad, x.sum(0).expand(40, 64), 2e-3)
 
     def test_swapped_layers_keep_their_parameters_and_hooks(self):
         model, x, calls = self.model(), self.random(6, 128), []
@@ -259,13 +275,16 @@ class Cases:
 
     def test_decisions_follow_the_configured_models(self, tmp_path):
         a = self.random(24, 64)
-        (tmp_path / "mm.json").write_text("{")
         ah.configure(heuristics=tmp_path)
+        (tmp_path / "mm.json").write_text("{")
         try:
             with pytest.raises(RuntimeError, match=r"mm\.json"):
                 ah.linear(a, a)
         finally:
             ah.configure()
         ah.linear(a, a)
+        with pytest.raises(RuntimeError, match=r"mm\.json"):
+            ah.configure(heuristics=tmp_path)
+        assert ah.decisions()
         ah.linear(-a, a)
         assert [line.split(",")[:3] for line in ah.decisions()] == [["m=24", "k=64", "n=24"]]

@@ -61,8 +61,9 @@ const char *ahMultiplyError(void);
  * not, the caller has to pass a copy that is row-major and aligned to 16 bytes. */
 bool ahReadsInPlace(const AhProduct *product, int32_t operand);
 
-/* Later products are decided with this folder of models and this log. Either may be empty. */
-void ahMultiplyConfigure(const char *heuristics, const char *measurements);
+/* Later products are decided with this folder of models and this log. Either may be empty.
+ * After false, nothing has changed and `ahMultiplyError` says what is wrong. */
+bool ahMultiplyConfigure(const char *heuristics, const char *measurements);
 
 /* A line for each compiled product that is kept, with its kernel and the reason. Valid until
  * this thread calls it again. */

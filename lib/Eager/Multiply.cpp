@@ -44,13 +44,18 @@ static int64_t multiply(const AhProduct &product) {
   return 0;
 }
 
-int64_t ahMultiply(const AhProduct *product) {
+template <typename T>
+static T orElse(T failed, auto work) {
   try {
-    return multiply(*product);
+    return work();
   } catch (const std::exception &failure) {
     lastError = failure.what();
-    return -1;
+    return failed;
   }
+}
+
+int64_t ahMultiply(const AhProduct *product) {
+  return orElse<int64_t>(-1, [&] { return multiply(*product); });
 }
 
 const char *ahMultiplyError() { return lastError.c_str(); }
@@ -59,8 +64,11 @@ bool ahReadsInPlace(const AhProduct *product, int32_t operand) {
   return readsInPlace(*product, operand);
 }
 
-void ahMultiplyConfigure(const char *heuristics, const char *measurements) {
-  cache().configure(heuristics, measurements);
+bool ahMultiplyConfigure(const char *heuristics, const char *measurements) {
+  return orElse(false, [&] {
+    cache().configure(heuristics, measurements);
+    return true;
+  });
 }
 
 const char *ahMultiplyDecisions() {

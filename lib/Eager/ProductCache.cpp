@@ -2,6 +2,9 @@
 
 #include "Operands.h"
 
+#include "ah/Heuristic/Advisor.h"
+#include "ah/Matmul/Features.h"
+#include "ah/Runner/Failure.h"
 #include "ah/Runner/Subject.h"
 #include "ah/Runtime/Guest.h"
 
@@ -72,6 +75,8 @@ std::shared_ptr<const runner::Session> ProductCache::sessionFor(int device) {
 }
 
 void ProductCache::configure(const std::string &heuristics, const std::string &measurements) {
+  runner::orThrow(Advisor::create({.heuristicsFolder = heuristics, .measurements = measurements},
+                                  matmulRegistry()));
   std::scoped_lock lock(mutex);
   models.heuristicsFolder = heuristics;
   models.measurements = measurements;

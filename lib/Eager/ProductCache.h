@@ -26,7 +26,7 @@ class ProductCache {
 public:
   /// Compiles on the first request. Throws if that fails, or the product is wrong.
   std::shared_ptr<CompiledProduct> find(const AhProduct &product);
-  /// Forgets all that was compiled.
+  /// Forgets all that was compiled, or throws if the files cannot be used.
   void configure(const std::string &heuristics, const std::string &measurements);
   std::string decisions();
 

@@ -37,7 +37,7 @@ def test_the_decoder_gives_the_same_logits_from_its_cache():
     [
         ("decode.py", ["--batch=4", "--prompt=7", "--tokens=3", "--arms=ours|cast|weights"], 4),
         ("head.py", [], 4),
-        ("host_cost.py", [], 4),
+        ("host_cost.py", [], 8),
         ("interfaces.py", ["--only=small"], 27),
     ],
 )

@@ -21,7 +21,7 @@ _library = ctypes.CDLL(str(installed("lib/libAH.so")))
 _multiply = ctypes.CFUNCTYPE(c_int64, c_char_p)(("ahMultiply", _library))
 _error = ctypes.CFUNCTYPE(c_char_p)(("ahMultiplyError", _library))
 _reads_in_place = ctypes.CFUNCTYPE(c_bool, c_char_p, c_int32)(("ahReadsInPlace", _library))
-_configure = ctypes.CFUNCTYPE(None, c_char_p, c_char_p)(("ahMultiplyConfigure", _library))
+_configure = ctypes.CFUNCTYPE(c_bool, c_char_p, c_char_p)(("ahMultiplyConfigure", _library))
 _decisions = ctypes.CFUNCTYPE(c_char_p)(("ahMultiplyDecisions", _library))
 
 _TYPES = {torch.float16: 1, torch.bfloat16: 2, torch.float32: 3, torch.int8: 4, torch.uint8: 5}
@@ -30,6 +30,10 @@ _pack_matrix = struct.Struct("P6q").pack
 _pack_product = struct.Struct("56s56s56s56sPPq").pack
 _pack_workspace = struct.Struct("Pq").pack
 _NO_WORKSPACE = _pack_workspace(0, 0)
+
+
+def _last_failure() -> RuntimeError:
+    return RuntimeError(f"autoheuristic: {_error().decode(errors='replace')}")
 
 
 def _matrix(tensor: Tensor, transposed: bool = False) -> bytes:
@@ -102,7 +106,7 @@ def multiply(
 
     awkward = [i for i in range(4) if not _reads_in_place(product + _NO_WORKSPACE, i)]
     if copied or not awkward:
-        raise RuntimeError(f"autoheuristic: {_error().decode(errors='replace')}")
+        raise _last_failure()
     operands: list[Any] = [rows, weight, scales, bias]
     for i in awkward:
         operands[i] = operands[i].clone(memory_format=torch.contiguous_format)
@@ -114,7 +118,8 @@ def configure(
     heuristics: str | os.PathLike[str] = "", measurements: str | os.PathLike[str] = ""
 ) -> None:
     """Decides later products with a folder of models and a log, as the pass options do."""
-    _configure(os.fsencode(heuristics), os.fsencode(measurements))
+    if not _configure(os.fsencode(heuristics), os.fsencode(measurements)):
+        raise _last_failure()
 
 
 def decisions() -> list[str]:

@@ -8,28 +8,29 @@ from torch import Tensor
 
 from .native import multiply
 
-_PLAIN = (Tensor, torch.nn.Parameter)
+_PLAIN = (Tensor, torch.nn.Parameter, type(None))
 
 
-def _is_unobserved(*operands: Tensor | None) -> bool:
-    """Whether a call may go around the dispatcher, which costs more than the launch does."""
+def _is_observed(*operands: Tensor | None) -> bool:
+    """Whether a call has to go through the dispatcher, which costs more than the launch does."""
     if torch.compiler.is_compiling():
-        return False
+        return True
     for operand in operands:
-        if operand is not None and (
-            type(operand) not in _PLAIN or (operand.requires_grad and torch.is_grad_enabled())
-        ):
-            return False
-    return not (
+        if type(operand) not in _PLAIN:
+            return True
+    return bool(
         torch._C._len_torch_dispatch_stack()
-        or torch._C._is_any_autocast_enabled()
         or torch._C._are_functorch_transforms_active()
         or torch._C._is_tracing()
     )
 
 
-def _autocast(*operands: Tensor | None) -> list[Tensor | None]:
-    device = operands[0].device.type  # type: ignore[union-attr]
+def _needs_gradient(*operands: Tensor | None) -> bool:
+    return bool(torch.is_grad_enabled() and torch._C._any_requires_grad(*operands))
+
+
+def _autocast(*operands: Any) -> list[Any]:
+    device = operands[0].device.type
     if not (device in ("cuda", "cpu") and torch.is_autocast_enabled(device)):
         return list(operands)
     dtype = torch.get_autocast_dtype(device)
@@ -72,16 +73,20 @@ def _mixed_mm(
 
 def mm(a: Tensor, b: Tensor) -> Tensor:
     """As `torch.mm`."""
-    if _is_unobserved(a, b):
-        return _mm(a, b)
-    return torch.ops.autoheuristic.mm(*_autocast(a, b))
+    if _is_observed(a, b):
+        return torch.ops.autoheuristic.mm(*_autocast(a, b))
+    if torch._C._is_any_autocast_enabled():
+        a, b = _autocast(a, b)
+    return _Mm.apply(a, b) if _needs_gradient(a, b) else _mm(a, b)
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """As `torch.nn.functional.linear`."""
-    if _is_unobserved(x, weight, bias):
-        return _linear(x, weight, bias)
-    return torch.ops.autoheuristic.linear(*_autocast(x, weight, bias))
+    if _is_observed(x, weight, bias):
+        return torch.ops.autoheuristic.linear(*_autocast(x, weight, bias))
+    if torch._C._is_any_autocast_enabled():
+        x, weight, bias = _autocast(x, weight, bias)
+    return (_Linear.apply if _needs_gradient(x, weight, bias) else _linear)(x, weight, bias)
 
 
 def mixed_mm(
@@ -96,9 +101,11 @@ def mixed_mm(
 
     `immutable` promises that no earlier work on the stream is still writing `weight`.
     """
-    if _is_unobserved(x, weight, scales, bias):
-        return _mixed_mm(x, weight, scales, bias, immutable)
-    return torch.ops.autoheuristic.mixed_mm(*_autocast(x, weight, scales, bias), immutable)
+    if _is_observed(x, weight, scales, bias) or _needs_gradient(x, weight, scales, bias):
+        return torch.ops.autoheuristic.mixed_mm(*_autocast(x, weight, scales, bias), immutable)
+    if torch._C._is_any_autocast_enabled():
+        x, weight, scales, bias = _autocast(x, weight, scales, bias)
+    return _mixed_mm(x, weight, scales, bias, immutable)
 
 
 def _fake_mm(a: Tensor, b: Tensor) -> Tensor:
@@ -138,6 +145,24 @@ def _linear_backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
         _mm_like(weight, grad.t(), x.reshape(rows, weight.shape[1])) if needs_weight else None,
         grad.sum(0) if any(needs_bias) else None,
     )
+
+
+class _Mm(torch.autograd.Function):  # type: ignore[misc]
+    @staticmethod
+    def forward(ctx: Any, a: Tensor, b: Tensor) -> Tensor:
+        ctx.save_for_backward(a, b)
+        return _mm(a, b)
+
+    backward = staticmethod(_mm_backward)
+
+
+class _Linear(torch.autograd.Function):  # type: ignore[misc]
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+        ctx.save_for_backward(x, weight)
+        return _linear(x, weight, bias)
+
+    backward = staticmethod(_linear_backward)
 
 
 _mm_op = torch.library.custom_op("autoheuristic::mm", _mm, mutates_args=())

@@ -53,5 +53,5 @@ def dequantize(integers: Tensor, scales: Tensor) -> Tensor:
     if integers.dtype is torch.uint8:
         halves = torch.stack((integers & 15, integers >> 4), dim=-1).flatten(1)
         integers = halves.to(torch.int8) - _INT4_OFFSET
-    scales = scales.reshape(len(scales), -1, 1)
+    scales = scales[:, None, None] if scales.dim() == 1 else scales[..., None]
     return (integers.unflatten(1, (scales.shape[1], -1)) * scales).flatten(1)
