@@ -1,5 +1,6 @@
 """Adds up JUnit reports, each given as REPORT.xml=EXIT_STATUS of the suite that wrote it."""
 
+import re
 import sys
 from collections import Counter
 from pathlib import Path
@@ -17,7 +18,9 @@ def main(arguments: list[str]) -> int:
             if case.find("failure") is not None or case.find("error") is not None:
                 failed.append(f"{report.stem}: {case.get('classname')}.{case.get('name')}")
             elif (skip := case.find("skipped")) is not None:
-                reason = " ".join(skip.get("message", "").split())
+                # pytest gives the reason for skipping a whole module only in the text.
+                given = re.search(r"'Skipped: (.*)'", skip.text or "")
+                reason = " ".join((given[1] if given else skip.get("message", "")).split())
                 skipped[f"{report.stem}: {reason}"] += 1
             else:
                 passed += 1

@@ -71,7 +71,8 @@ def test_a_failing_arm_keeps_the_other_figures(root, tmp_path):
 def test_summary_counts_a_suite_that_crashed(root, tmp_path):
     (tmp_path / "a.xml").write_text(
         '<testsuite><testcase name="x"/><testcase name="y"><failure/></testcase>'
-        '<testcase name="z"><skipped message="no GPU"/></testcase></testsuite>'
+        '<testcase name="z"><skipped message="no GPU"/></testcase>'
+        "<testcase><skipped>('t.py', 7, 'Skipped: needs PyTorch')</skipped></testcase></testsuite>"
     )
     done = subprocess.run(
         [sys.executable, root / "scripts/summarize_tests.py", "a.xml=1", "b.xml=139"],
@@ -80,5 +81,5 @@ def test_summary_counts_a_suite_that_crashed(root, tmp_path):
         text=True,
     )
     assert done.returncode == 1
-    assert "skipped 1 in a: no GPU" in done.stdout
-    assert done.stdout.endswith("1 passed, 2 failed, 1 skipped\n")
+    assert "skipped 1 in a: no GPU\nskipped 1 in a: needs PyTorch\n" in done.stdout
+    assert done.stdout.endswith("1 passed, 2 failed, 2 skipped\n")
