@@ -55,7 +55,17 @@ void defineBFloatRounding(ModuleOp module) {
   };
   returnRounded(define("__truncsfbf2", b.getF32Type()));
   Value wide = define("__truncdfbf2", b.getF64Type());
-  returnRounded(LLVM::FPTruncOp::create(b, b.getF32Type(), wide));
+  // Rounding to the odd neighbour in f32 first keeps the second rounding right.
+  Value nearest = LLVM::FPTruncOp::create(b, b.getF32Type(), wide);
+  Value kept = LLVM::FAbsOp::create(b, LLVM::FPExtOp::create(b, b.getF64Type(), nearest));
+  auto keptIs = [&](LLVM::FCmpPredicate predicate) {
+    return LLVM::ZExtOp::create(
+        b, b.getI32Type(), LLVM::FCmpOp::create(b, predicate, kept, LLVM::FAbsOp::create(b, wide)));
+  };
+  Value truncated = LLVM::SubOp::create(b, LLVM::BitcastOp::create(b, b.getI32Type(), nearest),
+                                        keptIs(LLVM::FCmpPredicate::ogt));
+  Value odd = LLVM::OrOp::create(b, truncated, keptIs(LLVM::FCmpPredicate::one));
+  returnRounded(LLVM::BitcastOp::create(b, b.getF32Type(), odd));
 }
 
 bool usesBFloat(ModuleOp module) {

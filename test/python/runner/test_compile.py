@@ -64,6 +64,20 @@ def test_a_problem_stands_in_for_a_file(run, tmp_path):
     assert np.array_equal(result, a @ b)
 
 
+def test_the_cpu_rounds_f64_to_bf16_once(compile_, tmp_path):
+    source = """
+    func.func @main(%x: tensor<6xf64>) -> tensor<6xbf16> {
+      %y = arith.truncf %x : tensor<6xf64> to tensor<6xbf16>
+      return %y : tensor<6xbf16>
+    }"""
+    compile_("libmodel.so", source, "--target=cpu")
+    tie, hair = 2.0**-8, 2.0**-40
+    x = np.array([1 + tie + hair, 1 + tie, -1 - 3 * tie + hair, 1 + 3 * tie, 1e300, 1e-300])
+    bits = np.empty(6, np.uint16)
+    assert call(ctypes.CDLL(tmp_path / "libmodel.so").model_main, x, bits) is None
+    assert bits.tolist() == [0x3F81, 0x3F80, 0xBF81, 0x3F82, 0x7F80, 0]
+
+
 def test_a_library_for_the_cpu_takes_any_number_of_rows(compile_, tmp_path):
     compile_("libmodel.so", linear("?", 24, 9), "--target=cpu")
     main = ctypes.CDLL(tmp_path / "libmodel.so").model_main
