@@ -2,8 +2,10 @@
 #include "ah/Codegen/Passes.h"
 #include "ah/Dialect/AH/AHOps.h"
 
+#include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/Pass/Pass.h"
@@ -27,7 +29,20 @@ LogicalResult checkResource(Operation *op, DenseResourceElementsAttr resource) {
   return success();
 }
 
-LogicalResult checkLowerable(Operation *op) {
+LogicalResult checkElementTypes(Operation *op, const LLVMTypeConverter &converter) {
+  SmallVector<Type> types(op->getResultTypes());
+  if (auto function = dyn_cast<func::FuncOp>(op))
+    llvm::append_range(types, function.getArgumentTypes());
+  for (Type type : types)
+    if (auto array = dyn_cast<ShapedType>(type);
+        array && !converter.convertType(array.getElementType()))
+      return op->emitError() << "cannot lower " << type << ": LLVM has no type for its elements";
+  return success();
+}
+
+LogicalResult checkLowerable(Operation *op, const LLVMTypeConverter &converter) {
+  if (failed(checkElementTypes(op, converter)))
+    return failure();
   if (auto call = dyn_cast<func::CallOp>(op))
     return op->emitError() << "cannot lower the call of '" << call.getCallee()
                            << "', which is recursive or has no body";
@@ -111,13 +126,15 @@ struct PrepareTensors : PassWrapper<PrepareTensors, OperationPass<ModuleOp>> {
   StringRef getArgument() const override { return "ah-prepare-tensors"; }
 
   void getDependentDialects(DialectRegistry &registry) const override {
-    registry.insert<bufferization::BufferizationDialect, linalg::LinalgDialect, scf::SCFDialect>();
+    registry.insert<bufferization::BufferizationDialect, linalg::LinalgDialect, LLVM::LLVMDialect,
+                    scf::SCFDialect>();
   }
 
   void runOnOperation() override {
     ModuleOp module = getOperation();
     module.walk([](VariantsOp variants) { variants.replaceBySelected(); });
-    if (module.walk([](Operation *op) -> WalkResult { return checkLowerable(op); })
+    LLVMTypeConverter converter(&getContext());
+    if (module.walk([&](Operation *op) -> WalkResult { return checkLowerable(op, converter); })
             .wasInterrupted())
       return signalPassFailure();
 

@@ -2,6 +2,8 @@
 
 #include "mlir/ExecutionEngine/OptUtils.h"
 #include "mlir/Target/LLVMIR/Export.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/TargetRegistry.h"
@@ -41,6 +43,18 @@ std::unique_ptr<llvm::TargetMachine> createMachine(const Target &target) {
   return machine;
 }
 
+/// For float arithmetic past 64 bits LLVM calls a library, and ends the process as a GPU has none.
+bool computesOnWideNumbers(const llvm::Instruction &instruction) {
+  if (!llvm::isa<llvm::UnaryOperator, llvm::BinaryOperator, llvm::CmpInst, llvm::CastInst,
+                 llvm::CallInst>(instruction))
+    return false;
+  llvm::SmallVector<llvm::Type *> types = {instruction.getType()};
+  for (const llvm::Value *operand : instruction.operands())
+    types.push_back(operand->getType());
+  return llvm::any_of(types, [](llvm::Type *type) { return type->isFPOrFPVectorTy(); }) &&
+         llvm::any_of(types, [](llvm::Type *type) { return type->getScalarSizeInBits() > 64; });
+}
+
 } // namespace
 
 llvm::Expected<std::string> compileToPtx(mlir::Operation *module, const Target &target) {
@@ -53,9 +67,13 @@ llvm::Expected<std::string> compileToPtx(mlir::Operation *module, const Target &
   code->setDataLayout(machine->createDataLayout());
   if (llvm::Error error = mlir::makeOptimizingTransformer(3, 0, machine.get())(code.get()))
     return error;
-  for (llvm::Function &function : *code)
+  for (llvm::Function &function : *code) {
+    if (llvm::any_of(llvm::instructions(function), computesOnWideNumbers))
+      return llvm::createStringError(
+          "a kernel cannot compute floats of, or from, more than 64 bits");
     if (function.isDeclaration() && !function.isIntrinsic() && !function.use_empty())
       return llvm::createStringError("a kernel cannot call '" + function.getName() + "'");
+  }
 
   llvm::SmallString<0> ptx;
   llvm::raw_svector_ostream stream(ptx);

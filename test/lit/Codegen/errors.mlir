@@ -55,3 +55,26 @@ func.func @kernel_of_the_cpu(%a: !t) -> !t {
 // expected-error @+1 {{the target is cpu; use --ah-lower-to-cpu}}
 module attributes {ah.target = #ah.target<cpu>} {
 }
+
+// -----
+
+// expected-error @+1 {{cannot lower 'tensor<4xtf32>': LLVM has no type for its elements}}
+func.func @foreign_elements(%a: tensor<4xtf32>) -> tensor<4xtf32> {
+  return %a : tensor<4xtf32>
+}
+
+// -----
+
+func.func @wide_floats(%a: tensor<4xf128>) -> tensor<4xf128> {
+  // expected-error @+1 {{more than 64 bits}}
+  %r = arith.addf %a, %a : tensor<4xf128>
+  return %r : tensor<4xf128>
+}
+
+// -----
+
+func.func @wide_integers(%a: tensor<4xi128>) -> tensor<4xf32> {
+  // expected-error @+1 {{more than 64 bits}}
+  %r = arith.sitofp %a : tensor<4xi128> to tensor<4xf32>
+  return %r : tensor<4xf32>
+}
