@@ -65,6 +65,7 @@ static_assert(sizeof(LaunchAttribute) == 72 && sizeof(LaunchConfig) == 56);
   F(cuEventRecord, Handle, Handle)                                                                 \
   F(cuEventElapsedTime, float *, Handle, Handle)                                                   \
   F(cuEventDestroy_v2, Handle)                                                                     \
+  F(cuMemGetInfo_v2, size_t *, size_t *)                                                           \
   F(cuMemAlloc_v2, void **, size_t)                                                                \
   F(cuMemFree_v2, void *)                                                                          \
   F(cuMemcpyAsync, void *, const void *, size_t, Handle)                                           \

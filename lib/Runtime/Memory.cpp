@@ -48,6 +48,13 @@ void *allocateFilled(int64_t bytes, const std::function<void(void *)> &fill) {
   return address;
 }
 
+bool isMemoryScarce() {
+  size_t available = 0;
+  size_t total = 0;
+  driver().cuMemGetInfo_v2(&available, &total);
+  return available < total / 4;
+}
+
 class CachingAllocator {
 public:
   void *allocate(int64_t bytes) {
@@ -120,10 +127,13 @@ private:
 
   void *grow(const PoolKey &key, uint64_t size) {
     OutsideCapture outside;
+    // The driver needs room too, for code and graphs. Freeing waits for the device, so a capture
+    // does it only as the last resort.
+    if (key.capture == 0 && isMemoryScarce())
+      trim(key.context);
     void *address = nullptr;
     int status = driver().cuMemAlloc_v2(&address, size);
-    // Freeing waits for the device, which a capture does not allow.
-    if (status == kOutOfMemory && key.capture == 0) {
+    if (status == kOutOfMemory) {
       trim(key.context);
       status = driver().cuMemAlloc_v2(&address, size);
     }

@@ -154,20 +154,27 @@ int cuEventElapsedTime(float *milliseconds, Handle begin, Handle end) {
   return give(milliseconds, 0.002F * static_cast<float>(count));
 }
 
+int cuMemGetInfo_v2(size_t *available, size_t *total) {
+  *available = *total = fakeRecord().memoryBytes;
+  for (auto [block, size] : fakeRecord().allocations)
+    *available -= std::min(size, *available);
+  return status();
+}
 int cuMemAlloc_v2(void **address, size_t bytes) {
-  FakeRecord &record = fakeRecord();
   if (int refused = statusOutsideCapture())
     return refused;
-  size_t used = 0;
-  for (auto [block, size] : record.allocations)
-    used += size;
-  if (used + bytes > record.memoryBytes)
+  size_t available = 0;
+  size_t total = 0;
+  cuMemGetInfo_v2(&available, &total);
+  if (bytes > available)
     return ah::runtime::kOutOfMemory;
   *address = ::operator new(bytes, std::align_val_t{256});
-  record.allocations[*address] = bytes;
+  fakeRecord().allocations[*address] = bytes;
   return 0;
 }
 int cuMemFree_v2(void *address) {
+  if (capturing && captureMode != 2)
+    return kNotWhileCapturing;
   fakeRecord().allocations.erase(address);
   ::operator delete(address, std::align_val_t{256});
   return 0;

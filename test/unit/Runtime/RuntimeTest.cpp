@@ -87,6 +87,41 @@ TEST_F(Runtime, CachedMemoryIsGivenUpWhenTheDeviceIsFull) {
   fakeRecord().memoryBytes = usual;
 }
 
+/// Of the fake device, beyond what is in use now.
+class Room {
+public:
+  explicit Room(size_t bytes) {
+    for (auto [block, size] : fakeRecord().allocations)
+      bytes += size;
+    usual = std::exchange(fakeRecord().memoryBytes, bytes);
+  }
+  Room(const Room &) = delete;
+  Room &operator=(const Room &) = delete;
+  ~Room() { fakeRecord().memoryBytes = usual; }
+
+private:
+  size_t usual;
+};
+
+TEST_F(Runtime, ACaptureGetsTheMemoryOfGraphsThatAreGone) {
+  Room room(1000 << 20);
+  void *kept = nullptr;
+  Graph alive([&] { ahFree(kept = ahAllocate(1 << 20)); });
+  // Each is too large for the blocks before it, and together they would fill the device.
+  for (int64_t megabytes : {256, 320, 384, 448, 512, 640})
+    Graph graph([&] { ahFree(ahAllocate(megabytes << 20)); });
+  EXPECT_TRUE(fakeRecord().allocations.contains(kept));
+}
+
+TEST_F(Runtime, CachedMemoryLeavesRoomForTheDriver) {
+  ahFree(ahAllocate(640 << 20));
+  Room room(64 << 20);
+  ahFree(ahAllocate(32 << 20));
+  void *other = allocateExactly(512 << 20);
+  EXPECT_NE(other, nullptr);
+  freeExactly(other);
+}
+
 TEST_F(Runtime, AKernelIsLoadedOnceAndGetsItsAttributes) {
   size_t before = fakeRecord().modules.size();
   launch("large", 1, 100000);
