@@ -253,6 +253,8 @@ class Cases:
         for message, op, *operands in [
             ("cannot multiply 4x64 by 8x64", ah.mm, x, weight),
             ("right operand must have 2 dimensions", ah.mm, x, weight[0]),
+            ("left operand must have 2 dimensions", ah.mm, x[None], weight.t()),
+            ("bias must have 1 dimensions", ah.linear, x, weight, scales[:, None]),
             ("input must have a dimension", ah.linear, x[0, 0], weight),
             ("input is f16, and the weight f32", ah.linear, x, weight.float()),
             ("cannot multiply torch.float64", ah.linear, x.double(), weight.double()),

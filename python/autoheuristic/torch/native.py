@@ -13,6 +13,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch._C._dynamo.guards import _empty_strided_cpu, _empty_strided_cuda
 from torch.autograd import forward_ad
 
 from ..files import installed
@@ -36,7 +37,16 @@ def _last_failure() -> RuntimeError:
     return RuntimeError(f"autoheuristic: {_error().decode(errors='replace')}")
 
 
-def _matrix(tensor: Tensor, transposed: bool = False) -> bytes:
+def _wrong_rank(name: str, tensor: Tensor, *ranks: int) -> RuntimeError:
+    return RuntimeError(
+        f"autoheuristic: the {name} must have {' or '.join(map(str, ranks))} dimensions, "
+        f"but its shape is {list(tensor.shape)}"
+    )
+
+
+def _matrix(
+    tensor: Tensor, name: str, ranks: tuple[int, ...] = (2,), transposed: bool = False
+) -> bytes:
     """An `AhMatrix`. A vector is one column."""
     element = _TYPES.get(tensor.dtype)
     if element is None:
@@ -45,6 +55,8 @@ def _matrix(tensor: Tensor, transposed: bool = False) -> bytes:
         raise RuntimeError(f"autoheuristic: cannot multiply on the device {tensor.device}")
     data, device = tensor.data_ptr(), tensor.get_device()
     sizes, steps = tensor.shape, tensor.stride()
+    if len(steps) not in ranks:
+        raise _wrong_rank(name, tensor, *ranks)
     if len(steps) == 1:
         return _pack_matrix(data, element, device, sizes[0], 1, steps[0], 1)
     if transposed:
@@ -52,14 +64,11 @@ def _matrix(tensor: Tensor, transposed: bool = False) -> bytes:
     return _pack_matrix(data, element, device, sizes[0], sizes[1], steps[0], steps[1])
 
 
-def _multiply_with_workspace(product: bytes, size: int, device: int, stream: int) -> int:
+def _multiply_with_workspace(product: bytes, size: int, stream: int) -> int:
     """PyTorch's allocator orders the memory by the stream, and gives it to a captured graph.
 
     A tensor, or the checks of `torch.cuda.caching_allocator_alloc`, would cost the host more.
     """
-    if device != torch._C._cuda_getDevice():
-        with torch.cuda.device(device):
-            return _multiply_with_workspace(product, size, device, stream)
     workspace = torch._C._cuda_cudaCachingAllocator_raw_alloc(size, stream)
     try:
         status: int = _multiply(product + _pack_workspace(workspace, size))
@@ -77,30 +86,42 @@ def multiply(
     immutable: bool = False,
     copied: bool = False,
 ) -> Tensor:
-    """`x` is [..., k], and `weight` is [n, k], or [k, n] if `transposed`."""
+    """`x` is [..., k] and `weight` is [n, k], or they are [m, k] and [k, n] if `transposed`."""
     # PyTorch would take the tangent of a custom op to be zero.
     if forward_ad._current_level >= 0:
         raise RuntimeError("autoheuristic: there are no forward-mode derivatives")
-    *leading, k = x.shape
-    result = x.new_empty(*leading, weight.shape[transposed])
-    rows = x if len(leading) == 1 else x.reshape(math.prod(leading), k)
+    stream, empty = 0, _empty_strided_cpu
+    if x.is_cuda:
+        device = x.get_device()
+        if device != torch._C._cuda_getDevice():
+            with torch.cuda.device(device):
+                return multiply(x, weight, scales, bias, transposed, immutable, copied)
+        stream, empty = torch._C._cuda_getCurrentRawStream(device), _empty_strided_cuda
+
+    shape, dtype = x.shape, x.dtype
+    if not shape:
+        raise RuntimeError("autoheuristic: the input must have a dimension")
+    rows = x if transposed or len(shape) == 2 else x.reshape(math.prod(shape[:-1]), shape[-1])
+    left = _matrix(rows, "left operand")
+    right = _matrix(weight, "right operand" if transposed else "weight", (2,), transposed)
+    n = weight.shape[transposed]
+    # As Inductor allocates, in half the time of `new_empty`.
+    result = empty((shape[0], n), (n or 1, 1), dtype) if rows is x else x.new_empty(*shape[:-1], n)
     flags = immutable * _IMMUTABLE_WEIGHT
-    if x.dtype is torch.float32 and torch._C._get_fp32_precision_getter("cuda", "matmul") == "tf32":
+    if dtype is torch.float32 and torch._C._get_fp32_precision_getter("cuda", "matmul") == "tf32":
         flags |= _ALLOW_TF32
-    device = x.get_device()
-    stream = torch._C._cuda_getCurrentRawStream(device) if x.is_cuda else 0
     product = _pack_product(
-        _matrix(rows),
-        _matrix(weight, transposed),
-        b"" if scales is None else _matrix(scales),
-        b"" if bias is None else _matrix(bias),
+        left,
+        right,
+        b"" if scales is None else _matrix(scales, "scales", (1, 2)),
+        b"" if bias is None else _matrix(bias, "bias", (1,)),
         result.data_ptr(),
         stream,
         flags,
     )
     status = _multiply(product + _NO_WORKSPACE)
     if status > 0:
-        status = _multiply_with_workspace(product, status, device, stream)
+        status = _multiply_with_workspace(product, status, stream)
     if status == 0:
         return result
 
@@ -111,7 +132,7 @@ def multiply(
     for i in awkward:
         operands[i] = operands[i].clone(memory_format=torch.contiguous_format)
     rows, weight, scales, bias = operands
-    return multiply(rows.view(x.shape), weight, scales, bias, transposed, copied=True)
+    return multiply(rows.view(shape), weight, scales, bias, transposed, copied=True)
 
 
 def configure(

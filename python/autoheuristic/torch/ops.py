@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch._C import _any_requires_grad, _is_any_autocast_enabled, is_grad_enabled
 
 from .native import multiply
 
@@ -25,10 +26,6 @@ def _is_observed(*operands: Tensor | None) -> bool:
     )
 
 
-def _needs_gradient(*operands: Tensor | None) -> bool:
-    return bool(torch.is_grad_enabled() and torch._C._any_requires_grad(*operands))
-
-
 def _autocast(*operands: Any) -> list[Any]:
     device = operands[0].device.type
     if not (device in ("cuda", "cpu") and torch.is_autocast_enabled(device)):
@@ -37,37 +34,17 @@ def _autocast(*operands: Any) -> list[Any]:
     return [o.to(dtype) if o is not None and o.is_floating_point() else o for o in operands]
 
 
-def _require_rank(name: str, operand: Tensor | None, *ranks: int) -> None:
-    if operand is not None and operand.dim() not in ranks:
-        raise RuntimeError(
-            f"autoheuristic: {name} must have {' or '.join(map(str, ranks))} dimensions, "
-            f"but its shape is {list(operand.shape)}"
-        )
-
-
-def _require_layer(x: Tensor, weight: Tensor, bias: Tensor | None) -> None:
-    if x.dim() == 0:
-        raise RuntimeError("autoheuristic: the input must have a dimension")
-    _require_rank("the weight", weight, 2)
-    _require_rank("the bias", bias, 1)
-
-
 def _mm(a: Tensor, b: Tensor) -> Tensor:
-    _require_rank("the left operand", a, 2)
-    _require_rank("the right operand", b, 2)
     return multiply(a, b, transposed=True)
 
 
 def _linear(x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
-    _require_layer(x, weight, bias)
     return multiply(x, weight, None, bias)
 
 
 def _mixed_mm(
     x: Tensor, weight: Tensor, scales: Tensor, bias: Tensor | None, immutable: bool
 ) -> Tensor:
-    _require_layer(x, weight, bias)
-    _require_rank("the scales", scales, 1, 2)
     return multiply(x, weight, scales, bias, immutable=immutable)
 
 
@@ -75,18 +52,22 @@ def mm(a: Tensor, b: Tensor) -> Tensor:
     """As `torch.mm`."""
     if _is_observed(a, b):
         return torch.ops.autoheuristic.mm(*_autocast(a, b))
-    if torch._C._is_any_autocast_enabled():
+    if _is_any_autocast_enabled():
         a, b = _autocast(a, b)
-    return _Mm.apply(a, b) if _needs_gradient(a, b) else _mm(a, b)
+    if is_grad_enabled() and _any_requires_grad(a, b):
+        return _record_mm(a, b)
+    return multiply(a, b, transposed=True)
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """As `torch.nn.functional.linear`."""
     if _is_observed(x, weight, bias):
         return torch.ops.autoheuristic.linear(*_autocast(x, weight, bias))
-    if torch._C._is_any_autocast_enabled():
+    if _is_any_autocast_enabled():
         x, weight, bias = _autocast(x, weight, bias)
-    return (_Linear.apply if _needs_gradient(x, weight, bias) else _linear)(x, weight, bias)
+    if is_grad_enabled() and _any_requires_grad(x, weight, bias):
+        return _record_linear(x, weight, bias)
+    return multiply(x, weight, None, bias)
 
 
 def mixed_mm(
@@ -101,11 +82,13 @@ def mixed_mm(
 
     `immutable` promises that no earlier work on the stream is still writing `weight`.
     """
-    if _is_observed(x, weight, scales, bias) or _needs_gradient(x, weight, scales, bias):
+    if _is_observed(x, weight, scales, bias) or (
+        is_grad_enabled() and _any_requires_grad(x, scales, bias)
+    ):
         return torch.ops.autoheuristic.mixed_mm(*_autocast(x, weight, scales, bias), immutable)
-    if torch._C._is_any_autocast_enabled():
+    if _is_any_autocast_enabled():
         x, weight, scales, bias = _autocast(x, weight, scales, bias)
-    return _mixed_mm(x, weight, scales, bias, immutable)
+    return multiply(x, weight, scales, bias, immutable=immutable)
 
 
 def _fake_mm(a: Tensor, b: Tensor) -> Tensor:
@@ -151,7 +134,7 @@ class _Mm(torch.autograd.Function):  # type: ignore[misc]
     @staticmethod
     def forward(ctx: Any, a: Tensor, b: Tensor) -> Tensor:
         ctx.save_for_backward(a, b)
-        return _mm(a, b)
+        return multiply(a, b, transposed=True)
 
     backward = staticmethod(_mm_backward)
 
@@ -160,10 +143,14 @@ class _Linear(torch.autograd.Function):  # type: ignore[misc]
     @staticmethod
     def forward(ctx: Any, x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
         ctx.save_for_backward(x, weight)
-        return _linear(x, weight, bias)
+        return multiply(x, weight, None, bias)
 
     backward = staticmethod(_linear_backward)
 
+
+# `Function.apply` only prepares for functorch, whose calls do not come this way.
+_record_mm = super(torch.autograd.Function, _Mm).apply
+_record_linear = super(torch.autograd.Function, _Linear).apply
 
 _mm_op = torch.library.custom_op("autoheuristic::mm", _mm, mutates_args=())
 _mm_op.register_fake(_fake_mm)
