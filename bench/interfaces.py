@@ -41,8 +41,8 @@ class Case:
     ours: Call | None
 
 
-def with_gelu(linear: Call) -> Call:
-    return lambda *operands: functional.gelu(linear(*operands), approximate="tanh")
+def linear_gelu(x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    return functional.gelu(functional.linear(x, weight, bias), approximate="tanh")
 
 
 def draw_cases(draw: random.Random, least: int, most: int) -> dict[str, Case]:
@@ -63,7 +63,7 @@ def draw_cases(draw: random.Random, least: int, most: int) -> dict[str, Case]:
         "aligned": Case(dense("bf16"), linear, ah.linear),
         "odd": Case(odd, linear, ah.linear),
         "batch": Case(replace(batch, batch=draw.randint(2, 48)), lambda a, b: a @ b.mT, None),
-        "gelu": Case(dense("f16", epilogue="bias_gelu"), with_gelu(linear), with_gelu(ah.linear)),
+        "gelu": Case(dense("f16", epilogue="bias_gelu"), linear_gelu, ah.linear_gelu),
         "int8": Case(replace(narrow("i8"), epilogue="scale"), linear, ah.mixed_mm),
         "int4": Case(int4, linear, ah.mixed_mm),
         "f32": Case(dense("f32"), linear, ah.linear),

@@ -105,6 +105,18 @@ class Cases:
         x, weight, bias = self.random(*leading, 64), self.random(40, 64), self.random(81)[1::2]
         assert_product(ah.linear(x, weight, bias), x, weight, bias)
 
+    @pytest.mark.parametrize("way", ["eager", "compiled", "copied", "training"])
+    def test_linear_gelu(self, way):
+        x, weight, bias = self.random(2, 3, 64) / 8, self.random(40, 64), self.random(40)
+        x = LAYOUTS["offset"](x[0]) if way == "copied" else x.requires_grad_(way == "training")
+        sums = torch.nn.functional.linear(x.double(), weight.double(), bias.double())
+        expected = torch.nn.functional.gelu(sums, approximate="tanh")
+        op = self.compile(ah.linear_gelu) if way == "compiled" else ah.linear_gelu
+        result = op(x, weight, bias)
+        assert_near(result, expected, 1e-3)
+        if way == "training":
+            assert_near(*(torch.autograd.grad(y.sum(), x)[0] for y in (result, expected)), 2e-3)
+
     @pytest.mark.parametrize("biased", [False, True])
     def test_int8(self, biased):
         x, bias = self.random(2, 4, 256), self.random(40) if biased else None

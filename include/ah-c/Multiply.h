@@ -15,7 +15,8 @@ extern "C" {
 /* An `AhU4Pair` is a byte with two weights along k, the first in its low half. Each is 8 more than
  * the number that it stands for. */
 enum AhType { AhAbsent, AhF16, AhBF16, AhF32, AhI8, AhU4Pair };
-enum AhFlag { AhAllowTf32 = 1, AhImmutableWeight = 2 };
+/* `AhGelu` applies GELU's tanh form to the result. It needs a bias and no scales. */
+enum AhFlag { AhAllowTf32 = 1, AhImmutableWeight = 2, AhGelu = 4 };
 enum { kAhCpu = -1 };
 
 /* Strides count elements. An operand that is left out is all zeros. */

@@ -76,6 +76,11 @@ void describeLayer(const AhProduct &product, runner::ProblemSpec &spec) {
   bool packed = product.weight.type == AhU4Pair;
   require(scaled == isNarrow(spec.rhs), "integer weights, and only they, have scales");
   require(!biased || product.bias.columns == 1, "the bias must have one column");
+  if ((product.flags & AhGelu) != 0) {
+    require(biased && !scaled, "GELU needs a bias and float weights");
+    spec.epilogue = Epilogue::BiasGelu;
+    return;
+  }
   if (packed) {
     spec.packing = runner::Packing::Low;
     spec.zero = runner::ZeroPoint::Offset;

@@ -2,7 +2,7 @@
 
 from .layers import Linear, QuantizedLinear, swap_linear
 from .native import configure, decisions
-from .ops import linear, mixed_mm, mm
+from .ops import linear, linear_gelu, mixed_mm, mm
 from .quantization import dequantize, quantize
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "decisions",
     "dequantize",
     "linear",
+    "linear_gelu",
     "mixed_mm",
     "mm",
     "quantize",

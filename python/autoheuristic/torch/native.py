@@ -26,7 +26,7 @@ _configure = ctypes.CFUNCTYPE(c_bool, c_char_p, c_char_p)(("ahMultiplyConfigure"
 _decisions = ctypes.CFUNCTYPE(c_char_p)(("ahMultiplyDecisions", _library))
 
 _TYPES = {torch.float16: 1, torch.bfloat16: 2, torch.float32: 3, torch.int8: 4, torch.uint8: 5}
-_ALLOW_TF32, _IMMUTABLE_WEIGHT = 1, 2
+_ALLOW_TF32, IMMUTABLE_WEIGHT, GELU = 1, 2, 4
 _pack_matrix = struct.Struct("P6q").pack
 _pack_product = struct.Struct("56s56s56s56sPPq").pack
 _pack_workspace = struct.Struct("Pq").pack
@@ -83,7 +83,7 @@ def multiply(
     scales: Tensor | None = None,
     bias: Tensor | None = None,
     transposed: bool = False,
-    immutable: bool = False,
+    flags: int = 0,
     copied: bool = False,
 ) -> Tensor:
     """`x` is [..., k] and `weight` is [n, k], or they are [m, k] and [k, n] if `transposed`."""
@@ -95,7 +95,7 @@ def multiply(
         device = x.get_device()
         if device != torch._C._cuda_getDevice():
             with torch.cuda.device(device):
-                return multiply(x, weight, scales, bias, transposed, immutable, copied)
+                return multiply(x, weight, scales, bias, transposed, flags, copied)
         stream, empty = torch._C._cuda_getCurrentRawStream(device), _empty_strided_cuda
 
     shape, dtype = x.shape, x.dtype
@@ -107,7 +107,6 @@ def multiply(
     n = weight.shape[transposed]
     # As Inductor allocates, in half the time of `new_empty`.
     result = empty((shape[0], n), (n or 1, 1), dtype) if rows is x else x.new_empty(*shape[:-1], n)
-    flags = immutable * _IMMUTABLE_WEIGHT
     if dtype is torch.float32 and torch._C._get_fp32_precision_getter("cuda", "matmul") == "tf32":
         flags |= _ALLOW_TF32
     product = _pack_product(
@@ -132,7 +131,9 @@ def multiply(
     for i in awkward:
         operands[i] = operands[i].clone(memory_format=torch.contiguous_format)
     rows, weight, scales, bias = operands
-    return multiply(rows.view(shape), weight, scales, bias, transposed, copied=True)
+    # The weight may be a copy that is still being written.
+    flags &= ~IMMUTABLE_WEIGHT
+    return multiply(rows.view(shape), weight, scales, bias, transposed, flags, copied=True)
 
 
 def configure(

@@ -1,4 +1,4 @@
-"""`mm`, `linear` and `mixed_mm`: a direct call where nothing watches it, else a custom op."""
+"""The ops: a direct call where nothing watches it, else a custom op."""
 
 import math
 from typing import Any
@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch._C import _any_requires_grad, _is_any_autocast_enabled, is_grad_enabled
 
-from .native import multiply
+from .native import GELU, IMMUTABLE_WEIGHT, multiply
 
 _PLAIN = (Tensor, torch.nn.Parameter, type(None))
 
@@ -42,10 +42,14 @@ def _linear(x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
     return multiply(x, weight, None, bias)
 
 
+def _linear_gelu(x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    return multiply(x, weight, None, bias, flags=GELU)
+
+
 def _mixed_mm(
     x: Tensor, weight: Tensor, scales: Tensor, bias: Tensor | None, immutable: bool
 ) -> Tensor:
-    return multiply(x, weight, scales, bias, immutable=immutable)
+    return multiply(x, weight, scales, bias, flags=immutable * IMMUTABLE_WEIGHT)
 
 
 def mm(a: Tensor, b: Tensor) -> Tensor:
@@ -70,6 +74,17 @@ def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     return multiply(x, weight, None, bias)
 
 
+def linear_gelu(x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    """`gelu(linear(x, weight, bias), approximate="tanh")`, fused unless it needs gradients."""
+    if torch.is_grad_enabled() and (x.requires_grad or weight.requires_grad or bias.requires_grad):
+        return torch.nn.functional.gelu(linear(x, weight, bias), approximate="tanh")
+    if _is_observed(x, weight, bias):
+        return torch.ops.autoheuristic.linear_gelu(*_autocast(x, weight, bias))
+    if _is_any_autocast_enabled():
+        x, weight, bias = _autocast(x, weight, bias)
+    return _linear_gelu(x, weight, bias)
+
+
 def mixed_mm(
     x: Tensor,
     weight: Tensor,
@@ -88,7 +103,7 @@ def mixed_mm(
         return torch.ops.autoheuristic.mixed_mm(*_autocast(x, weight, scales, bias), immutable)
     if _is_any_autocast_enabled():
         x, weight, scales, bias = _autocast(x, weight, scales, bias)
-    return multiply(x, weight, scales, bias, immutable=immutable)
+    return multiply(x, weight, scales, bias, flags=immutable * IMMUTABLE_WEIGHT)
 
 
 def _fake_mm(a: Tensor, b: Tensor) -> Tensor:
@@ -159,6 +174,11 @@ _mm_op.register_autograd(_mm_backward, setup_context=_save_factors)
 _linear_op = torch.library.custom_op("autoheuristic::linear", _linear, mutates_args=())
 _linear_op.register_fake(_fake_layer)
 _linear_op.register_autograd(_linear_backward, setup_context=_save_factors)
+
+_linear_gelu_op = torch.library.custom_op(
+    "autoheuristic::linear_gelu", _linear_gelu, mutates_args=()
+)
+_linear_gelu_op.register_fake(_fake_layer)
 
 _mixed_mm_op = torch.library.custom_op("autoheuristic::mixed_mm", _mixed_mm, mutates_args=())
 _mixed_mm_op.register_fake(_fake_layer)
