@@ -170,7 +170,8 @@ def forced_logits(
 class Benchmark:
     def __init__(self, sizes: Sizes, options: argparse.Namespace, report: Report) -> None:
         self.sizes, self.options, self.report = sizes, options, report
-        torch.manual_seed(0)
+        # With the seed of the embeddings, rows of the first layer would repeat them, and overflow.
+        torch.manual_seed(1)
         self.weights = [random_weight(shape, options.device) for shape in sizes.weight_shapes()]
         self.expected = functools.cache(self.eager_logits)
 

@@ -222,6 +222,8 @@ void describeKernel(const Load &load, const Candidate &candidate, const Burden &
   put("alternate", config.alternate);
   put("mat1_in_registers", config.registerLhs);
   put("mat2_in_registers", config.registerRhs);
+  put("mat1_in_shared", config.sharedLhs);
+  put("mat2_in_shared", config.sharedRhs);
   put("copies_mat1", config.copyLhs);
   put("copies_mat2", config.copyRhs);
   put("overlaps_copies", config.overlap);

@@ -113,10 +113,20 @@ private:
 
   void addStream() {
     for (int tileM : tileHeights(16, 32))
-      for (int tileN : {16, 32, 64})
-        for (auto [warps, stages] :
-             {std::pair(4, 4), {4, 2}, {4, 1}, {8, 4}, {8, 2}, {8, 1}, {16, 2}, {16, 1}})
-          add({Family::Stream, tileM, tileN, 0, warps, stages});
+      for (int tileN : {16, 32, 48, 64}) {
+        KernelConfig config{Family::Stream, tileM, tileN};
+        auto addEach = [&](std::initializer_list<std::pair<int, int>> warpsAndStages) {
+          for (const std::pair<int, int> &pair : warpsAndStages) {
+            std::tie(config.warps, config.stages) = pair;
+            add(config);
+          }
+        };
+        addEach({{4, 4}, {4, 2}, {4, 1}, {8, 4}, {8, 2}, {8, 1}, {16, 2}, {16, 1}});
+        config.sharedLhs = true;
+        addEach({{4, 2}, {8, 2}, {8, 1}, {16, 2}, {16, 1}});
+        config.sharedRhs = true;
+        addEach({{4, 4}, {4, 3}, {4, 2}, {8, 3}, {8, 2}, {16, 2}});
+      }
   }
 
   void addHopper(const Layout &lhs, const Layout &rhs, const KernelConfig &copied) {
@@ -124,6 +134,7 @@ private:
     KernelConfig rhsAsItLies{.registerRhs = true, .copyLhs = copied.copyLhs};
     KernelConfig rhsCopied = copied;
     rhsCopied.registerRhs = true;
+    rhsCopied.copyLhs |= lhs.type == ElementType::F32 && !lhs.kMajor;
 
     size_t before = found.size();
     if (problem.m <= kMostSkinnyRows)
@@ -156,11 +167,15 @@ private:
         addLarge(lhsIsSmaller ? KernelConfig{.registerRhs = true, .copyLhs = true}
                               : KernelConfig{.registerLhs = true, .copyRhs = true});
     }
-    // `wgmma` reads f32 from shared memory only along k.
-    if (lhs.type == ElementType::F32 && lhs.kMajor != rhs.kMajor) {
-      KernelConfig transposing = copied;
-      (lhs.kMajor ? transposing.registerRhs : transposing.registerLhs) = true;
-      addLarge(transposing);
+    // f32 that lies across k is transposed on its way through registers, or by its copy.
+    if (lhs.type == ElementType::F32 && !(lhs.kMajor && rhs.kMajor)) {
+      KernelConfig turned{.copyLhs = copied.copyLhs || !lhs.kMajor,
+                          .copyRhs = copied.copyRhs || !rhs.kMajor};
+      addLarge(turned);
+      if (!lhs.kMajor)
+        addLarge({.registerLhs = true, .copyLhs = copied.copyLhs, .copyRhs = turned.copyRhs});
+      if (!rhs.kMajor)
+        addLarge({.registerRhs = true, .copyLhs = turned.copyLhs, .copyRhs = copied.copyRhs});
     }
   }
 
@@ -251,14 +266,22 @@ private:
                                     {256, 128, 8, 3},
                                     {128, 128, 4, 3},
                                     {128, 64, 4, 2},
-                                    {64, 64, 4, 3}}
+                                    {64, 128, 4, 3},
+                                    {64, 64, 4, 3},
+                                    {32, 128, 4, 3},
+                                    {16, 128, 4, 3}}
                : std::vector<Shape>{
                      {128, 256, 8, 3}, {128, 128, 8, 4}, {64, 128, 4, 3}, {64, 64, 4, 4}}) {
       config.tileM = tileM;
       config.tileN = tileN;
       config.warps = warps;
       config.stages = stages;
-      add(config);
+      int64_t tiles = problem.batch * ceilDiv(problem.m, tileM) * ceilDiv(problem.n, tileN);
+      for (int split : {0, 2, 3, 4, 6, 8}) {
+        config.splitK = split;
+        if (tiles * split <= int64_t{6} * target.multiprocessors)
+          add(config);
+      }
     }
   }
 

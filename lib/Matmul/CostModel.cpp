@@ -212,15 +212,19 @@ private:
            exposed + (warpgroups == 1 ? kLoneWarpgroupStep : 0);
   }
 
+  double reduction() const {
+    constexpr double kReduceRate = 2.47e4;
+    constexpr double kReduceStart = 0.662;
+    return area * sizeof(float) / kReduceRate + (split > 1 ? kReduceStart : 0);
+  }
+
   double hopperStore() const {
     constexpr double kTmaStoreRate = 1.08e5;
     constexpr double kThreadStoreRate = 4.76e4;
     constexpr double kEpilogueTime = 4.01e-5;
     constexpr double kTileChange = 0.0833;
-    constexpr double kReduceRate = 2.47e4;
-    constexpr double kReduceStart = 0.662;
     if (config.splitK != 0)
-      return area * sizeof(float) / kReduceRate + (split > 1 ? kReduceStart : 0);
+      return reduction();
     return kTileChange + area * plan.problem.epilogueInputs * kEpilogueTime +
            area * plan.result.elementBytes() /
                (plan.staging.byTma ? kTmaStoreRate : kThreadStoreRate);
@@ -273,7 +277,8 @@ private:
         allSteps() * (peakStep() * slowdown * (1 + kRingThinTile / sumsPerThread) +
                       plan.stageBytes() * kRingLoadTime);
     cost.l2Microseconds = allSteps() * plan.stageBytes() / kL2Rate;
-    return kRingStart + std::ceil(cost.waves) * area * plan.result.elementBytes() / kRingStoreRate +
+    double store = split > 1 ? reduction() : area * plan.result.elementBytes() / kRingStoreRate;
+    return kRingStart + std::ceil(cost.waves) * store +
            together({cost.memoryMicroseconds, cost.l2Microseconds, cost.computeMicroseconds});
   }
 

@@ -106,9 +106,9 @@ private:
     if (isFloat() && !problem.allowTf32)
       return "would round f32 to tf32";
     if (!oneOf(config.warps, {4, 8, 12}) || config.stages < 2 || !oneOf(config.cluster, {0, 2}) ||
-        config.splitK > 8 || (config.registerLhs && config.registerRhs))
-      return "needs 1 to 3 warpgroups, 2 or more stages, a cluster of 2 or none, a split of at "
-             "most 8, and at most one operand in registers";
+        (config.registerLhs && config.registerRhs))
+      return "needs 1 to 3 warpgroups, 2 or more stages, a cluster of 2 or none, and at most one "
+             "operand in registers";
     if (!oneOf(consumerRows, {64, 128}) || plan.tileRows() % kWarpgroupRows != 0 ||
         plan.tileRows() > kMostBoxSide || plan.tileColumns() < 8 || plan.tileColumns() > 256 ||
         plan.tileColumns() % (8 * plan.clusterRows()) != 0)

@@ -22,11 +22,13 @@ static constexpr std::array<std::pair<llvm::StringLiteral, int KernelConfig::*>,
     {"_cluster", &KernelConfig::cluster},
 }};
 
-static constexpr std::array<std::pair<llvm::StringLiteral, bool KernelConfig::*>, 7> kFlags = {{
+static constexpr std::array<std::pair<llvm::StringLiteral, bool KernelConfig::*>, 9> kFlags = {{
     {"_abreast", &KernelConfig::abreast},
     {"_alt", &KernelConfig::alternate},
     {"_regA", &KernelConfig::registerLhs},
     {"_regB", &KernelConfig::registerRhs},
+    {"_sharedA", &KernelConfig::sharedLhs},
+    {"_sharedB", &KernelConfig::sharedRhs},
     {"_copyA", &KernelConfig::copyLhs},
     {"_copyB", &KernelConfig::copyRhs},
     {"_overlap", &KernelConfig::overlap},

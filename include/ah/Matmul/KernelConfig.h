@@ -47,11 +47,15 @@ struct KernelConfig {
   /// The operand that reaches `wgmma` through registers, where it can be widened or realigned.
   bool registerLhs = false;
   bool registerRhs = false;
-  /// Operands that are first copied to an aligned pitch. The copy also widens narrow weights.
+  /// Operands that are first copied to an aligned pitch. The copy also widens narrow weights, and
+  /// transposes f32 that `wgmma` could not read.
   bool copyLhs = false;
   bool copyRhs = false;
   /// The product's own kernel makes those copies, while it multiplies.
   bool overlap = false;
+  /// Operands of a `stream` kernel whose steps wait in shared memory, and not in registers.
+  bool sharedLhs = false;
+  bool sharedRhs = false;
 
   bool copies() const { return copyLhs || copyRhs; }
 

@@ -48,6 +48,8 @@ struct Layout {
   bool isAligned() const { return linesStartOnBytes() && alignment() == kChunkBytes; }
   /// Lines start off cache lines, so TMA asks L2 for more pieces of them.
   bool straddlesLines() const { return pitchBytes() % kLineBytes != 0; }
+  /// The same matrices, with their lines the other way. Only its copy has a pitch.
+  Layout transposed() const { return {type, !kMajor, outer, inner, 0, 0, count}; }
   /// A copy with elements of `copyType` whose lines start on cache lines.
   Layout alignedCopy(ElementType copyType) const;
 };

@@ -50,13 +50,14 @@ public:
     }
   }
 
-  void store(const Position &origin, const Epilogue &epilogue) const override {
-    Position own = origin.shifted(firstRow + b.lane() / 4, firstColumn + b.lane() % 4 * 2);
+  void forEachRun(Visitor visit) const override {
+    Val top = firstRow + b.lane() / 4;
+    Val left = firstColumn + b.lane() % 4 * 2;
     size_t first = 0;
     for (int row = 0; row < tile.rows; row += 16)
       for (int column = 0; column < tile.columns; column += 8)
         for (int half = 0; half < 2; ++half, first += 2)
-          epilogue.store(own.shifted(row + 8 * half, column), sums.get(first, 2));
+          visit(top + (row + 8 * half), left + column, sums.get(first, 2));
   }
 
 private:
@@ -133,12 +134,11 @@ public:
     });
   }
 
-  void store(const Position &origin, const Epilogue &epilogue) const override {
-    Position own = origin.shifted(rows.first(), columns.first());
+  void forEachRun(Visitor visit) const override {
     for (int row = 0; row < rows.count; ++row)
       for (int column = 0; column < columns.count; column += columns.run())
-        epilogue.store(own.shifted(rows.distance(row), columns.distance(column)),
-                       sums.get(row * columns.count + column, columns.run()));
+        visit(rows.first() + rows.distance(row), columns.first() + columns.distance(column),
+              sums.get(row * columns.count + column, columns.run()));
   }
 
 private:

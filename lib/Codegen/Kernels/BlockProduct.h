@@ -1,7 +1,6 @@
 #ifndef AH_CODEGEN_KERNELS_BLOCKPRODUCT_H
 #define AH_CODEGEN_KERNELS_BLOCKPRODUCT_H
 
-#include "Epilogue.h"
 #include "Fragments.h"
 
 #include <memory>
@@ -14,7 +13,9 @@ public:
   virtual ~BlockProduct() = default;
 
   virtual void multiply(Val lhsTile, Val rhsTile) const = 0;
-  virtual void store(const Position &origin, const Epilogue &epilogue) const = 0;
+  /// Takes a place in the tile, and the thread's 1, 2 or 4 sums from there along n.
+  using Visitor = llvm::function_ref<void(Val row, Val column, llvm::ArrayRef<Val> sums)>;
+  virtual void forEachRun(Visitor visit) const = 0;
 };
 
 /// On the tensor cores with `mma.sync`, or for the `simt` family in exact f32 on the CUDA cores.

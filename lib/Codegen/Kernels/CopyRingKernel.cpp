@@ -2,6 +2,8 @@
 #include "BlockProduct.h"
 #include "Families.h"
 #include "Instructions.h"
+#include "PartialSums.h"
+#include "Schedule.h"
 
 namespace ah {
 namespace {
@@ -43,19 +45,20 @@ public:
         dependent(in.signature.fix(in.plan.launch.dependent)),
         stepK(in.signature.fix(in.plan.stepK)), stageBytes(in.signature.fix(in.plan.stageBytes())),
         lhs(in.plan.lhs, in.lhsBuffer, in.signature), rhs(in.plan.rhs, in.rhsBuffer, in.signature),
-        order(in.plan, in.signature), epilogue(in.epilogue),
-        steps(in.signature.pass32(in.plan.steps())) {}
+        order(in.plan, in.signature), schedule(in.plan, in.signature), epilogue(in.epilogue) {}
 
   void operator()(KernelBuilder &b) const {
-    Position origin = order.origin(b, b.block());
+    Segment segment = schedule.segment(schedule.worker(b));
+    Position origin = order.origin(b, segment.tile);
     std::unique_ptr<BlockProduct> product = makeBlockProduct(b, config, lhs.format, rhs.format);
     auto lhsTile = [&](Val step) { return b.shared() + step % config.stages * stageBytes; };
     auto rhsTile = [&](Val step) { return lhsTile(step) + lhs.format.tile.bytes(); };
     auto load = [&](Val step) {
-      b.when(step < b[steps], [&] {
+      b.when(step < segment.steps, [&] {
+        Val k = (segment.firstStep + step) * stepK;
         int threads = config.warps * kWarpThreads;
-        lhs.load(origin.batch, origin.m, step * stepK, lhsTile(step), threads);
-        rhs.load(origin.batch, origin.n, step * stepK, rhsTile(step), threads);
+        lhs.load(origin.batch, origin.m, k, lhsTile(step), threads);
+        rhs.load(origin.batch, origin.n, k, rhsTile(step), threads);
       });
       commitCopies(b);
     };
@@ -64,17 +67,33 @@ public:
     if (dependent)
       waitForPreviousKernel(b);
     b.loop(b.i32(0), config.stages - 1, 1, load);
-    b.loop(b.i32(0), b[steps], 1, [&](Val step) {
+    b.loop(b.i32(0), segment.steps, 1, [&](Val step) {
       waitForCopies(b, config.stages - 2);
       // This step has arrived for all threads, and all are done with the one before.
       syncBlock(b);
       load(step + (config.stages - 1));
       product->multiply(lhsTile(step), rhsTile(step));
     });
-    product->store(origin, epilogue);
+    if (config.splitK != 0)
+      return reduce(*product, origin);
+    product->forEachRun([&](Val row, Val column, llvm::ArrayRef<Val> sums) {
+      epilogue.store(origin.shifted(row, column), sums);
+    });
   }
 
 private:
+  void reduce(const BlockProduct &product, const Position &origin) const {
+    KernelBuilder &b = origin.m.owner();
+    PartialSums partial(config, /*swapped=*/false, /*ofWarps=*/false);
+    // The partial sums take the ring's place, and have to outlive the neighbours' reads.
+    syncBlock(b);
+    product.forEachRun(
+        [&](Val row, Val column, llvm::ArrayRef<Val> sums) { partial.write(row, column, sums); });
+    syncCluster(b);
+    partial.reduce(origin, epilogue);
+    meetCluster(b);
+  }
+
   KernelConfig config;
   bool dependent;
   int stepK;
@@ -82,8 +101,8 @@ private:
   CopiedOperand lhs;
   CopiedOperand rhs;
   TileOrder order;
+  Schedule schedule;
   Epilogue epilogue;
-  Parameter steps;
 };
 
 } // namespace

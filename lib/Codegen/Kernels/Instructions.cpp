@@ -112,8 +112,13 @@ void prefetch(Val address, Cache cache) {
       cache == Cache::L1 ? "prefetch.global.L1 [$0];" : "prefetch.global.L2 [$0];", {}, address);
 }
 
-void copyAsync(Val shared, Val global, Val validBytes) {
+void copyAsync(Val shared, Val global, Val validBytes, bool streaming) {
   KernelBuilder &b = shared.owner();
+  if (streaming) {
+    b.assembly("cp.async.cg.shared.global.L2::256B [$0], [$1], 16, $2;", {},
+               {shared, global, validBytes});
+    return;
+  }
   CpAsyncOp::create(b, b.pointer(shared), b.pointer(global), kChunkBytes, LoadCacheModifierKind::CG,
                     validBytes);
 }

@@ -40,7 +40,7 @@ Val loadOrZero(Val condition, Val address, int offset, mlir::Type type);
 enum class Cache : uint8_t { L1, L2 };
 void prefetch(Val address, Cache cache);
 /// 16 bytes to shared memory, of which only `validBytes` are read; the rest are zeros.
-void copyAsync(Val shared, Val global, Val validBytes);
+void copyAsync(Val shared, Val global, Val validBytes, bool streaming = false);
 void commitCopies(KernelBuilder &b);
 void waitForCopies(KernelBuilder &b, int pendingGroups);
 

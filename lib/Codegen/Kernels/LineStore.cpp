@@ -52,7 +52,10 @@ void storeLines(const StagedLines &lines, const GlobalMatrix &result, bool align
   int passes = lines.count % (4 * linesPerPass) == 0   ? 4
                : lines.count % (2 * linesPerPass) == 0 ? 2
                                                        : 1;
-  b.loop(lines.thread / lineChunks, lines.count, passes * linesPerPass, [&](Val line) {
+  // Pinned, so that one round stays a loop. Otherwise ptxas finds the addresses of all patches at
+  // once, and spills.
+  Val count = pin(b.i32(lines.count)).front();
+  b.loop(lines.thread / lineChunks, count, passes * linesPerPass, [&](Val line) {
     std::vector<PendingStore> stores;
     for (int pass = 0; pass < passes; ++pass)
       prepare(line + pass * linesPerPass, stores);

@@ -1,4 +1,5 @@
-// Copies operands to an aligned pitch, ahead of the product, and dequantises narrow weights.
+// Copies operands to an aligned pitch, ahead of the product. It also dequantises narrow weights,
+// and transposes f32.
 #include "ChunkCopy.h"
 #include "Families.h"
 #include "Instructions.h"
@@ -25,6 +26,43 @@ int64_t chunksPerLine(const Layout &source) {
 int64_t chunksOf(const Layout &source) {
   return source.count * source.outer * chunksPerLine(source);
 }
+
+/// A block turns a square of f32, and a warp an eighth of it in whole sectors on both sides.
+class TransposeJob {
+public:
+  static int64_t blocks(const Layout &from) {
+    return from.count * ceilDiv(from.outer, kSide) * ceilDiv(from.inner, kSide);
+  }
+
+  TransposeJob(const OperandCopy &copy, int64_t firstBlock, Signature &signature)
+      : from(copy.from, copy.fromBuffer, signature), to(copy.to, copy.toBuffer, signature),
+        first(signature.pass32(firstBlock)), count(signature.pass32(blocks(copy.from))) {}
+
+  void operator()(KernelBuilder &b) const {
+    Val block = b.block() - b[first];
+    Val across = (b[from.inner] + (kSide - 1)) / kSide;
+    Val down = (b[from.outer] + (kSide - 1)) / kSide;
+    Val batch = block / across / down;
+    Val element = block % across * kSide + b.warp() % 4 * 8 + b.lane() % 8;
+    Val line = block / across % down * kSide + b.warp() / 4 * 16 + b.lane() / 8 * 4;
+    b.when((block >= 0) & (block < b[count]) & (element < b[from.inner]), [&] {
+      Vals words;
+      for (int i = 0; i < 4; ++i)
+        words.push_back(
+            b.load(from.address(batch, min(line + i, b[from.outer] - 1), element), b.getI32Type()));
+      // The copy's pitch is whole squares, so nothing is written past a line.
+      b.store(to.address(batch, element, line), words);
+    });
+  }
+
+private:
+  static constexpr int kSide = kLineBytes / 4;
+
+  GlobalMatrix from;
+  GlobalMatrix to;
+  Parameter first;
+  Parameter count;
+};
 
 class CopyJob {
 public:
@@ -149,14 +187,20 @@ private:
 KernelBody operandCopyKernel(llvm::ArrayRef<OperandCopy> copies, Signature &signature,
                              LaunchShape &shape) {
   std::vector<CopyJob> jobs;
+  std::vector<TransposeJob> transposes;
   shape.threads = kThreads;
   shape.grid[0] = 0;
   for (const OperandCopy &copy : copies) {
+    if (signature.fix(copy.from.kMajor != copy.to.kMajor)) {
+      transposes.emplace_back(copy, shape.grid[0], signature);
+      shape.grid[0] += TransposeJob::blocks(copy.from);
+      continue;
+    }
     jobs.emplace_back(copy, shape.grid[0], signature);
     shape.grid[0] +=
         ceilDiv(chunksOf(copy.from), int64_t{kThreads} * chunksPerThread(copy.from.type));
   }
-  return [jobs, dependent = signature.fix(shape.dependent)](KernelBuilder &b) {
+  return [jobs, transposes, dependent = signature.fix(shape.dependent)](KernelBuilder &b) {
     if (dependent) {
       letNextKernelStart(b);
       b.when(b.block() < kFirstBlocks, [&] {
@@ -166,6 +210,8 @@ KernelBody operandCopyKernel(llvm::ArrayRef<OperandCopy> copies, Signature &sign
       waitForPreviousKernel(b);
     }
     for (const CopyJob &job : jobs)
+      job(b);
+    for (const TransposeJob &job : transposes)
       job(b);
   };
 }

@@ -14,6 +14,8 @@ public:
 
   /// Writes a lane's `sums` (see Fragments.h) of the rows `rows`, in the kernel's orientation.
   void write(std::array<Val, 2> rows, llvm::ArrayRef<Val> sums) const;
+  /// Writes 1, 2 or 4 of a block's sums, along n.
+  void write(Val m, Val n, llvm::ArrayRef<Val> sums) const { m.owner().store(address(m, n), sums); }
   /// Adds the parts and stores the tile at `origin`. All parts' threads share the work.
   void reduce(const Position &origin, const Epilogue &epilogue) const;
 

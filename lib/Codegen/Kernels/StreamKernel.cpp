@@ -4,104 +4,12 @@
 // steps of k in turn.
 #include "Families.h"
 #include "Instructions.h"
+#include "LineReader.h"
 #include "PartialSums.h"
 #include "Words.h"
 
 namespace ah {
 namespace {
-
-/// The lines of one operand that a lane reads, with several steps in flight in registers.
-class LineReader {
-public:
-  struct Options {
-    int lines;
-    int stages;
-    int stepK;
-    bool realigns;
-    /// A lane's elements are adjacent, as they have to be if narrow weights are to fill a chunk.
-    bool adjacent;
-    bool streaming;
-  };
-
-  LineReader(const GlobalMatrix &matrix, Val batch, Val firstLine, const Options &options)
-      : b(batch.owner()), matrix(matrix), options(options),
-        chunks(static_cast<int>(bytesOf(matrix.type, options.stepK / 4)) / kChunkBytes),
-        chunkWords(options.realigns ? 8 : 4),
-        ring(b, b.getI32Type(), options.stages * options.lines * chunks * chunkWords) {
-    // Lines past the end repeat the last one, and their sums are never stored.
-    for (int line = 0; line < options.lines; ++line)
-      starts.push_back(
-          matrix.lineAddress(batch, min(firstLine + b.lane() / 4 + 8 * line, b[matrix.outer] - 1)));
-  }
-
-  void prefetch(Val step) const {
-    for (int line = 0; line < options.lines; ++line)
-      for (int chunk = 0; chunk < chunks; ++chunk)
-        ah::prefetch(chunkAddress(line, chunk, step), Cache::L2);
-  }
-
-  void load(int stage, Val step) const {
-    for (int line = 0; line < options.lines; ++line)
-      for (int chunk = 0; chunk < chunks; ++chunk)
-        for (int word = 0; word < chunkWords; word += 4) {
-          Val address = chunkAddress(line, chunk, step) + 4 * word;
-          ring.set(options.streaming && !options.realigns ? loadStreaming(address)
-                                                          : b.load(address, b.getI32Type(), 4),
-                   slot(stage, line, chunk) + word);
-        }
-  }
-
-  /// For each line, the lane's quarter of a step.
-  std::vector<Vals> loaded(int stage) const {
-    std::vector<Vals> lines(options.lines);
-    for (int line = 0; line < options.lines; ++line)
-      for (int chunk = 0; chunk < chunks; ++chunk) {
-        Vals words = ring.get(slot(stage, line, chunk), chunkWords);
-        if (options.realigns)
-          words = realign(llvm::ArrayRef(words).take_front(4), llvm::ArrayRef(words).take_back(4),
-                          starts[line].resized(32) % kChunkBytes);
-        lines[line].append(words);
-      }
-    return lines;
-  }
-
-  /// For each line, the lane's 4 of the 16 elements from `firstK`, with zeros past the end.
-  std::vector<Vals> gather(Val firstK) const {
-    std::vector<Vals> lines;
-    mlir::Type type = b.getIntegerType(8 * matrix.elementBytes());
-    int perLoad = bitsOf(matrix.type) == 4 ? 2 : 1;
-    for (Val start : starts) {
-      Vals elements(4, b.zero(type));
-      for (int i = 0; i < 4 / perLoad; ++i) {
-        Val k = firstK + b.lane() % 4 * 4 + i * perLoad;
-        Val address = start + matrix.bytesBefore(min(k, b[matrix.inner] - 1));
-        elements[i] = select(k < b[matrix.inner], b.load(address, type), 0);
-      }
-      lines.push_back(packWords(elements));
-    }
-    return lines;
-  }
-
-private:
-  int slot(int stage, int line, int chunk) const {
-    return ((stage * options.lines + line) * chunks + chunk) * chunkWords;
-  }
-
-  Val chunkAddress(int line, int chunk, Val step) const {
-    Val start = options.realigns ? starts[line] & -kChunkBytes : starts[line];
-    return start + b.lane() % 4 * (kChunkBytes * (options.adjacent ? chunks : 1)) +
-           step.wide() * (4 * kChunkBytes * chunks) +
-           chunk * kChunkBytes * (options.adjacent ? 1 : 4);
-  }
-
-  KernelBuilder &b;
-  const GlobalMatrix &matrix;
-  Options options;
-  int chunks;
-  int chunkWords;
-  Variables ring;
-  Vals starts;
-};
 
 class StreamKernel {
 public:
@@ -112,16 +20,22 @@ public:
         epilogue(in.epilogue), dequantizer(in.dequantizer), stepK(in.signature.fix(in.plan.stepK)),
         realigns(in.signature.fix(in.plan.realigns())),
         dependent(in.signature.fix(in.plan.launch.dependent)),
-        earlyWeights(in.signature.fix(in.plan.loadsRhsEarly())) {}
+        earlyWeights(in.signature.fix(in.plan.loadsRhsEarly())),
+        activationRingBytes(in.signature.fix(config.stages * in.plan.lhs.tile.bytes())),
+        ringBytes(in.signature.fix(config.stages * in.plan.stageBytes())) {}
 
   void operator()(KernelBuilder &b) const {
     Position origin = order.origin(b, b.block());
     bool narrow = dequantizer.has_value();
+    auto ringAt = [&](bool shared, int offset) {
+      return shared ? std::optional(b.shared() + b.warp() * ringBytes + offset) : std::nullopt;
+    };
     LineReader rows(weights, origin.batch, origin.n,
-                    {config.tileN / 8, config.stages, stepK, realigns, narrow, /*streaming=*/true});
-    LineReader columns(
-        activations, origin.batch, origin.m,
-        {config.tileM / 8, config.stages, stepK, realigns, narrow, /*streaming=*/false});
+                    {config.tileN / 8, config.stages, stepK, realigns, narrow, /*streaming=*/true,
+                     ringAt(config.sharedRhs, activationRingBytes)});
+    LineReader columns(activations, origin.batch, origin.m,
+                       {config.tileM / 8, config.stages, stepK, realigns, narrow,
+                        /*streaming=*/false, ringAt(config.sharedLhs, 0)});
     Variables sums(b, b.getF32Type(), config.tileM * config.tileN / kWarpThreads);
     sums.fill(b.zero(b.getF32Type()));
 
@@ -138,9 +52,15 @@ public:
     auto groupsOf = [&](int stage) {
       return llvm::MutableArrayRef(groups).slice(stage * config.tileN / 8, config.tileN / 8);
     };
-    auto loadBesideWeights = [&](int stage, Val step) {
-      columns.load(stage, step);
-      loadGroups(origin, step * stepK + b.lane() % 4 * (stepK / 4), groupsOf(stage));
+    auto fill = [&](int stage, Val step, bool withWeights) {
+      b.when(step < steps, [&] {
+        if (withWeights)
+          rows.load(stage, step);
+        columns.load(stage, step);
+        loadGroups(origin, step * stepK + b.lane() % 4 * (stepK / 4), groupsOf(stage));
+      });
+      if (ringBytes > 0)
+        commitCopies(b);
     };
 
     if (dequantizer)
@@ -153,11 +73,8 @@ public:
       });
       waitForPreviousKernel(b);
     }
-    forEachStage(b.warp(), [&](int stage, Val step) {
-      if (!dependent || !earlyWeights)
-        rows.load(stage, step);
-      loadBesideWeights(stage, step);
-    });
+    for (int stage = 0; stage < config.stages; ++stage)
+      fill(stage, b.warp() + stage * config.warps, !dependent || !earlyWeights);
 
     // The ragged end of k goes first, while the first whole steps are on their way.
     b.loop(steps * stepK + b.warp() * kFragmentK, k, config.warps * kFragmentK, [&](Val firstK) {
@@ -169,11 +86,14 @@ public:
     int round = config.stages * config.warps;
     b.loop(b.warp(), steps, round, [&](Val firstStep) {
       forEachStage(firstStep, [&](int stage, Val step) {
+        if (ringBytes > 0) {
+          waitForCopies(b, config.stages - 1);
+          syncWarp(b);
+        }
         multiply(rows.loaded(stage), groupsOf(stage), columns.loaded(stage), sums);
-        b.when(step + round < steps, [&] {
-          rows.load(stage, step + round);
-          loadBesideWeights(stage, step + round);
-        });
+        if (ringBytes > 0)
+          syncWarp(b);
+        fill(stage, step + round, /*withWeights=*/true);
       });
     });
     reduce(origin, sums);
@@ -187,21 +107,39 @@ private:
       group.assign(dequantizer->load(origin.batch, origin.n + k.owner().lane() / 4 + 8 * line, k));
   }
 
-  /// The first `count` pairs of each line, as floats.
-  void dequantize(std::vector<Vals> &lines, llvm::ArrayRef<Variables> groups, size_t count) const {
+  /// Pairs each of eight k with the one four further on.
+  static void pairAcrossHalves(Vals &line) {
+    Vals given = std::exchange(line, {});
+    for (size_t first = 0; first < given.size(); first += 4)
+      for (size_t word : {first, first + 1})
+        for (int halves : {kLowHalves, kHighHalves})
+          line.push_back(permuteBytes(given[word], given[word + 2], halves));
+  }
+
+  void dequantize(std::vector<Vals> &rows, llvm::ArrayRef<Variables> groups,
+                  std::vector<Vals> &columns) const {
+    const Widener &widener = dequantizer->widener;
+    size_t count = columns.front().size();
     int perWord = 16 / bitsOf(weights.type);
-    for (auto [line, group] : llvm::zip(lines, groups)) {
+    // Nibbles half a word apart are the cheapest pair, which pays for reordering fewer activations.
+    bool across = perWord == 4 && count % 4 == 0 && config.tileN > config.tileM;
+    if (across)
+      llvm::for_each(columns, pairAcrossHalves);
+    for (auto [line, group] : llvm::zip(rows, groups)) {
       Vals words = std::exchange(line, {});
-      for (int pair = 0; line.size() < count; ++pair)
-        line.push_back(dequantizer->apply(
-            dequantizer->widener.neighbours(words[pair / perWord], pair % perWord), group.get()));
+      for (int pair = 0; line.size() < count; ++pair) {
+        Val word = words[pair / perWord];
+        RawPair raw = across ? widener.acrossHalves(word, word.owner().i32(pair / 2 % 2), pair % 2)
+                             : widener.neighbours(word, pair % perWord);
+        line.push_back(dequantizer->apply(raw, group.get()));
+      }
     }
   }
 
-  void multiply(std::vector<Vals> rows, llvm::ArrayRef<Variables> groups,
-                const std::vector<Vals> &columns, const Variables &sums) const {
+  void multiply(std::vector<Vals> rows, llvm::ArrayRef<Variables> groups, std::vector<Vals> columns,
+                const Variables &sums) const {
     if (dequantizer)
-      dequantize(rows, groups, columns.front().size());
+      dequantize(rows, groups, columns);
     for (size_t word = 0; word < columns.front().size(); word += 2) {
       size_t first = 0;
       for (size_t row = 0; row < rows.size(); row += 2) {
@@ -220,6 +158,9 @@ private:
   void reduce(const Position &origin, const Variables &sums) const {
     KernelBuilder &b = origin.m.owner();
     PartialSums partial(config, /*swapped=*/true, /*ofWarps=*/true);
+    // The partial sums take the rings' place.
+    if (ringBytes > 0)
+      syncBlock(b);
     size_t perRows = config.tileM / 2;
     for (size_t tile = 0; tile < sums.size() / perRows; ++tile) {
       Val row = b.lane() / 4 + 16 * tile;
@@ -239,6 +180,9 @@ private:
   bool realigns;
   bool dependent;
   bool earlyWeights;
+  /// Of one warp, in shared memory.
+  int activationRingBytes;
+  int ringBytes;
 };
 
 } // namespace
