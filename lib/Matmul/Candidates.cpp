@@ -49,9 +49,9 @@ public:
     std::vector<KernelConfig> kept;
     for (const auto &[microseconds, config] : found) {
       // Which small kernel is best depends on details that the estimate leaves out.
-      int most = config.family == Family::Stream            ? 10
-                 : config.splitK != 0 && config.registerRhs ? 8
-                                                            : 4;
+      int most = config.family == Family::Stream ? (problem.isMixed() ? 6 : 10)
+                 : config.splitK != 0 && (config.registerRhs || config.family == Family::Simt) ? 8
+                                                                                               : 4;
       // Past the front-runners, one of a kind is enough.
       if (kept.size() >= kFrontRunners)
         most = 1;
@@ -322,7 +322,7 @@ std::vector<KernelConfig> candidates(const Problem &problem, const Target &targe
 std::string choiceName(const Problem &problem, const KernelConfig &config) {
   if (config.family != Family::Extern)
     return config.name();
-  return problem.isMixed() ? "extern_fallback_mixed_mm" : "extern_mm";
+  return problem.isMixed() ? kExternMixedMM : kExternMM;
 }
 
 } // namespace ah

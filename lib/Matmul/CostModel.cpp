@@ -14,8 +14,6 @@ constexpr double kMemoryEfficiency = 0.856;
 constexpr double kMemoryLatency = 0.59;
 constexpr double kL2Rate = 1.4e5;
 
-double real(int64_t value) { return static_cast<double>(value); }
-
 /// The time of work that overlaps, though never perfectly.
 double together(std::initializer_list<double> times) {
   double sum = 0;
@@ -28,10 +26,7 @@ double memoryRate(const Target &target) { return target.memoryGBps * 1e3 * kMemo
 
 /// The datasheet's time for `products` multiply-adds on one multiprocessor.
 double peakTime(double products, const Problem &problem, const Target &target) {
-  double tflops = problem.lhs.type != ElementType::F32 ? target.halfTflops
-                  : problem.allowTf32                  ? target.tf32Tflops
-                                                       : target.floatTflops;
-  return 2 * products * target.multiprocessors / (tflops * 1e6);
+  return 2 * products * target.multiprocessors / (peakTflops(problem, target) * 1e6);
 }
 
 Estimate estimateLibrary(const Problem &problem, const KernelConfig &config, const Target &target) {
@@ -139,21 +134,32 @@ private:
     constexpr double kStreamLoadRate = 5.68e4;
     constexpr double kStreamActivationWeight = 0.61;
     constexpr double kStreamNibbleWeight = 2.41;
-    constexpr double kStreamWidening = 7.13e-6;
+    constexpr double kStreamWidening = 6e-6;
     constexpr double kStreamRealignWeight = 1.03;
-    constexpr double kStreamSlowdown = 4.2;
+    constexpr double kStreamSlowdown = 3.2;
     constexpr double kStreamRound = 0.577;
     constexpr double kStreamBlock = 0.0425;
     constexpr double kStreamSum = 6.53e-5;
-    double activations = lhsStep * std::min(real(plan.problem.m) / config.tileM, 1.0) *
-                         (bitsOf(plan.rhs.layout.type) == 4 ? kStreamNibbleWeight : 1);
-    cost.l2Microseconds = allSteps() * (rhsStep + kStreamActivationWeight * activations) /
+    constexpr double kStreamSharedWeight = 0.5;
+    constexpr double kStreamSharedRound = 0.5;
+    constexpr double kStreamFewWarps = 2;
+    constexpr double kStreamLateStart = 0.1;
+    double activationWeight =
+        config.sharedLhs ? kStreamSharedWeight
+                         : kStreamActivationWeight *
+                               (bitsOf(plan.rhs.layout.type) == 4 ? kStreamNibbleWeight : 1);
+    double activations = lhsStep * std::min(real(plan.problem.m) / config.tileM, 1.0);
+    cost.l2Microseconds = allSteps() * (rhsStep + activationWeight * activations) /
                           kStreamLoadRate * (plan.realigns() ? 1 + kStreamRealignWeight : 1);
-    cost.computeMicroseconds =
-        allSteps() * (peakStep() * kStreamSlowdown + widening() * kStreamWidening);
+    double warps = std::min(turns, cost.occupancy) * config.warps;
+    cost.computeMicroseconds = allSteps() * (1 + kStreamFewWarps / warps) *
+                               (peakStep() * kStreamSlowdown + widening() * kStreamWidening);
     double rounds = std::ceil(cost.steps / (config.warps * config.stages));
-    double latency = std::ceil(cost.waves) * (kStreamBlock + rounds * kStreamRound);
-    return kStreamStart + turns * area * config.warps * kStreamSum +
+    double latency =
+        std::ceil(cost.waves) *
+        (kStreamBlock + rounds * (config.sharedRhs ? kStreamSharedRound : kStreamRound));
+    return kStreamStart + (cost.waves > 0.5 ? kStreamLateStart : 0) +
+           turns * area * config.warps * kStreamSum +
            together(
                {cost.memoryMicroseconds, cost.l2Microseconds, cost.computeMicroseconds, latency});
   }
@@ -268,14 +274,16 @@ private:
     constexpr double kWarpMultiplySlowdown = 2.1;
     constexpr double kRingLoadTime = 4.13e-6;
     constexpr double kRingThinTile = 4.91;
+    constexpr double kRingFewWarps = 3;
     constexpr double kRingStoreRate = 1.8e4;
     double slowdown = config.family == Family::Simt ? kExactSlowdown
                       : target.isHopper()           ? kWarpMultiplySlowdown
                                                     : kExactSlowdown;
     double sumsPerThread = area / plan.launch.threads;
-    cost.computeMicroseconds =
-        allSteps() * (peakStep() * slowdown * (1 + kRingThinTile / sumsPerThread) +
-                      plan.stageBytes() * kRingLoadTime);
+    double warps = std::min(turns, cost.occupancy) * config.warps;
+    cost.computeMicroseconds = allSteps() * (1 + kRingFewWarps / (warps * warps)) *
+                               (peakStep() * slowdown * (1 + kRingThinTile / sumsPerThread) +
+                                plan.stageBytes() * kRingLoadTime);
     cost.l2Microseconds = allSteps() * plan.stageBytes() / kL2Rate;
     double store = split > 1 ? reduction() : area * plan.result.elementBytes() / kRingStoreRate;
     return kRingStart + std::ceil(cost.waves) * store +
@@ -300,6 +308,12 @@ private:
 };
 
 } // namespace
+
+double peakTflops(const Problem &problem, const Target &target) {
+  if (problem.lhs.type != ElementType::F32)
+    return target.halfTflops;
+  return problem.allowTf32 ? target.tf32Tflops : target.floatTflops;
+}
 
 Estimate estimate(const KernelPlan &plan, const Target &target) {
   return KernelEstimator(plan, target).run();

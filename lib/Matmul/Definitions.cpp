@@ -1,6 +1,7 @@
 #include "CandidateFeatures.h"
 #include "TypeText.h"
 
+#include "ah/Matmul/Candidates.h"
 #include "ah/Matmul/Features.h"
 
 #include <array>
@@ -127,12 +128,12 @@ const Registry &matmulRegistry() {
   static const Registry registry = [] {
     Registry all;
     all.add(define(kPadMM, kOrigChoice, derivePad));
-    Definition mixed = define(kMixedMM, "extern_fallback_mixed_mm", deriveMixed);
+    Definition mixed = define(kMixedMM, kExternMixedMM, deriveMixed);
     // No log holds every combination of the parts of a format.
     mixed.unguardedFeatures.emplace_back("mat2_dtype");
     mixed.guardedDerivedFeatures = {"weight_dtype", "zero_point", "weights_scaled"};
     all.add(mixed);
-    all.add(define(kMM, "extern_mm", deriveMM));
+    all.add(define(kMM, kExternMM, deriveMM));
     return all;
   }();
   return registry;

@@ -84,13 +84,13 @@ private:
     bool narrow = isNarrow(layout.type);
     if (layout.pitch < layout.inner)
       return "an operand's lines overlap";
-    if (!inRegisters && (narrow || (isFloat() && !layout.kMajor)))
+    if (!inRegisters && (narrow || (isF32() && !layout.kMajor)))
       return "narrow weights, and f32 that is not contiguous along k, need registers";
     if (layout.isAligned()) {
       operand.tile = swizzledTile(layout, extent, plan.stepK);
       return std::nullopt;
     }
-    if (!inRegisters || isFloat() || (narrow && layout.kMajor))
+    if (!inRegisters || isF32() || (narrow && layout.kMajor))
       return "an unaligned operand needs a copy, or registers and a type that they realign";
     operand.tile = residueTile(layout, extent, plan.stepK);
     if (layout.startAlignment != kChunkBytes || layout.outer < operand.tile.boxes ||
@@ -103,7 +103,7 @@ private:
   Objection checkChoices(int consumerRows) const {
     if (!target.isHopper())
       return "needs compute capability 9.0";
-    if (isFloat() && !problem.allowTf32)
+    if (isF32() && !problem.allowTf32)
       return "would round f32 to tf32";
     if (!oneOf(config.warps, {4, 8, 12}) || config.stages < 2 || !oneOf(config.cluster, {0, 2}) ||
         (config.registerLhs && config.registerRhs))
@@ -133,8 +133,6 @@ private:
       return config.overlap ? 0 : 104;
     if (config.overlap)
       return config.alternate && (stagesInputs || config.abreast) ? 96 : 128;
-    if (plan.lhs.tile.byResidue && !plan.lhs.layout.kMajor && plan.result.type == ElementType::F32)
-      return 112;
     if (config.streamK != 0 && (widens() || (throughRegisters() && plan.tileRows() == 256)))
       return 136;
     if (stagesInputs && plan.rowOperand().tile.byResidue)
@@ -158,7 +156,7 @@ private:
       return 104;
     // Many boxes, and stream-k's early loads, take more. Three consumers leave more anyway.
     bool busy =
-        throughRegisters() && (isFloat() || (config.streamK != 0 && plan.tileColumns() < 256));
+        throughRegisters() && (isF32() || (config.streamK != 0 && plan.tileColumns() < 256));
     return busy || config.warps > 8 ? 56 : 40;
   }
 

@@ -1,5 +1,7 @@
 #include "ah/Matmul/KernelConfig.h"
 
+#include "ah/Matmul/Candidates.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -46,7 +48,7 @@ std::string KernelConfig::name() const {
 }
 
 std::optional<KernelConfig> KernelConfig::parse(std::string_view name) {
-  if (name == "extern_mm" || name == "extern_fallback_mixed_mm")
+  if (name == kExternMM || name == kExternMixedMM)
     return KernelConfig{};
   llvm::StringRef rest = name;
   const auto *family =

@@ -63,7 +63,7 @@ private:
     plan.rhs = config.copyRhs ? copyOf(*rhs, config.registerRhs) : OperandPlan{*rhs};
     plan.result = *result;
     plan.convertsE4M3 = target.isHopper();
-    if (widens() && (isFloat() || !rhs->linesStartOnBytes()))
+    if (widens() && (isF32() || !rhs->linesStartOnBytes()))
       return "narrow weights need a copy to meet f32 activations, or if lines start inside a byte";
     return std::nullopt;
   }
@@ -94,7 +94,7 @@ private:
   }
 
   Objection planStream() {
-    if (isFloat() || !plan.lhs.layout.kMajor || !plan.rhs.layout.kMajor)
+    if (isF32() || !plan.lhs.layout.kMajor || !plan.rhs.layout.kMajor)
       return "needs 16-bit activations, and both operands contiguous along k";
     if (!oneOf(config.tileM, {8, 16, 32, 64}) || !oneOf(config.tileN, {16, 32, 48, 64}) ||
         !oneOf(config.warps, {1, 2, 4, 8, 16}))
@@ -143,7 +143,7 @@ private:
   }
 
   Objection planAmpere() {
-    if (isFloat() && !problem.allowTf32)
+    if (isF32() && !problem.allowTf32)
       return "would round f32 to tf32";
     if (!oneOf(config.tileM, {64, 128, 256}))
       return "needs 64, 128 or 256 rows";
@@ -151,7 +151,7 @@ private:
   }
 
   Objection planSimt() {
-    if (!isFloat())
+    if (!isF32())
       return "needs f32 operands";
     // A thread has 8 columns, and reads rows that lie across k four at a time.
     int leastSums = plan.lhs.layout.kMajor ? 16 : 32;

@@ -1,5 +1,7 @@
 #include "ah/Matmul/PadCost.h"
 
+#include "ah/Matmul/CostModel.h"
+
 #include <algorithm>
 
 namespace ah {
@@ -35,7 +37,7 @@ double paddingGain(const Problem &problem, const Padding &padding, const Target 
   bool alignedAfter = true;
   for (const Array &array : arrays) {
     int64_t count = array.matrix.batchStride == 0 ? 1 : problem.batch;
-    double pass = static_cast<double>(count * array.elements) * bytesOf(array.matrix.type) /
+    double pass = real(count * array.elements) * bytesOf(array.matrix.type) /
                   (kMemoryShare * target.memoryGBps * 1e3);
     memory += pass;
     if (array.copied && !array.free)
@@ -45,11 +47,8 @@ double paddingGain(const Problem &problem, const Padding &padding, const Target 
   }
 
   bool isHalf = problem.lhs.type != ElementType::F32;
-  double tflops = isHalf              ? target.halfTflops
-                  : problem.allowTf32 ? target.tf32Tflops
-                                      : target.floatTflops;
-  double compute = 2 * static_cast<double>(problem.batch * problem.m * problem.n) *
-                   static_cast<double>(problem.k) / (kComputeShare * tflops * 1e6);
+  double compute = 2 * real(problem.batch * problem.m * problem.n) * real(problem.k) /
+                   (kComputeShare * peakTflops(problem, target) * 1e6);
   // Only the tensor cores' kernels depend on alignment.
   bool matters = !target.isCpu() && (isHalf || problem.allowTf32);
   auto product = [&](bool aligned) {

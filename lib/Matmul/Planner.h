@@ -21,7 +21,7 @@ protected:
   static SharedTile swizzledTile(const Layout &layout, int extent, int stepK);
 
   bool throughRegisters() const { return config.registerLhs || config.registerRhs; }
-  bool isFloat() const { return problem.lhs.type == ElementType::F32; }
+  bool isF32() const { return problem.lhs.type == ElementType::F32; }
   bool widens() const { return isNarrow(plan.rhs.layout.type); }
   /// What a lane holds of scales and zeros for one row and group.
   int groupRegisters() const;

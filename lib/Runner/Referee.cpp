@@ -8,6 +8,7 @@
 #include "llvm/Support/FormatVariadic.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace ah::runner {
 namespace {
@@ -112,7 +113,8 @@ private:
 double Score::median() const {
   std::vector<double> sorted = times;
   llvm::sort(sorted);
-  return sorted.empty() ? INFINITY : sorted[sorted.size() / 2];
+  return sorted.empty() ? INFINITY
+                        : std::midpoint(sorted[(sorted.size() - 1) / 2], sorted[sorted.size() / 2]);
 }
 
 std::vector<Score> judge(Session &session, Shift &shift, size_t item, const std::string &label,

@@ -1,6 +1,7 @@
 #include "ah/Runner/Sampler.h"
 
 #include "ah/Matmul/Candidates.h"
+#include "ah/Matmul/CostModel.h"
 #include "ah/Matmul/Features.h"
 #include "ah/Runner/Failure.h"
 
@@ -268,7 +269,6 @@ ProblemSpec widePad(Random &random) {
 }
 
 bool admits(const Sampler &sampler, const ProblemSpec &spec) {
-  auto real = [](int64_t size) { return static_cast<double>(size); };
   double lhs = real(spec.m * spec.k);
   double rhs = real(spec.k * spec.n);
   double result = real(spec.m * spec.n);

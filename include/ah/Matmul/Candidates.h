@@ -11,6 +11,10 @@
 
 namespace ah {
 
+/// PyTorch's names of the library's choices.
+constexpr const char *kExternMM = "extern_mm";
+constexpr const char *kExternMixedMM = "extern_fallback_mixed_mm";
+
 /// Recorded in logs and models. Raise it when a choice's name comes to mean a different kernel.
 constexpr int kGeneratorVersion = 1;
 

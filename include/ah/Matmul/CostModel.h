@@ -29,7 +29,13 @@ struct Estimate {
 
 struct KernelPlan;
 
+constexpr double real(int64_t value) { return static_cast<double>(value); }
+
+/// The datasheet's rate for the problem's type.
+double peakTflops(const Problem &problem, const Target &target);
+
 Estimate estimate(const KernelPlan &plan, const Target &target);
+/// A configuration without a plan, such as `extern`, counts as the library.
 Estimate estimate(const Problem &problem, const KernelConfig &config, const Target &target);
 
 /// The analytic pick among `configs`, which is not empty.

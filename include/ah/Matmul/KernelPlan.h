@@ -103,7 +103,6 @@ struct KernelPlan {
   bool convertsE4M3 = false;
 
   const OperandPlan &rowOperand() const { return swapped ? rhs : lhs; }
-  const OperandPlan &columnOperand() const { return swapped ? lhs : rhs; }
   int tileRows() const { return swapped ? config.tileN : config.tileM; }
   int tileColumns() const { return swapped ? config.tileM : config.tileN; }
   /// The tiles of a cluster that shares its loads.

@@ -31,7 +31,11 @@ static KernelBody productKernel(const ProductInputs &inputs) {
 
 GemmKernels generateKernels(GemmOp gemm, const Problem &problem, const Target &target,
                             bool dependentLaunch) {
-  auto plan = std::get<KernelPlan>(planKernel(problem, gemm.getConfigFor(problem.m), target));
+  auto planned = planKernel(problem, gemm.getConfigFor(problem.m), target);
+  if (const auto *reason = std::get_if<std::string>(&planned))
+    llvm::reportFatalInternalError("an illegal kernel reached the generator: " +
+                                   llvm::Twine(*reason));
+  auto &plan = std::get<KernelPlan>(planned);
   plan.launch.dependent = dependentLaunch && target.isHopper();
 
   GemmKernels kernels;

@@ -1,109 +1,15 @@
 #include "CandidateFeatures.h"
+#include "ProblemFeatures.h"
 
 #include "ah/Matmul/Candidates.h"
-#include "ah/Matmul/CostModel.h"
-#include "ah/Matmul/Features.h"
-#include "ah/Matmul/PadCost.h"
+#include "ah/Matmul/KernelPlan.h"
 
 #include "llvm/ADT/STLExtras.h"
-
-#include <algorithm>
-#include <cmath>
 
 namespace ah {
 namespace {
 
-double real(int64_t value) { return static_cast<double>(value); }
-
-/// The power of two, at most `cap`, that divides `value`.
-double powerIn(int64_t value, int64_t cap) {
-  int64_t bits = value | cap;
-  return real(bits & -bits);
-}
-
-/// The bytes that every line of the matrix is aligned to, up to a cache line.
-double lineAlignment(const Matrix &matrix) {
-  int64_t pitchBits = std::max(matrix.rowStride, matrix.columnStride) * bitsOf(matrix.type);
-  return powerIn(pitchBits, int64_t{8} * (matrix.alignment < 16 ? matrix.alignment : 128)) / 8;
-}
-
-/// One product, with the numbers that every candidate's features are made from.
-struct Load {
-  Load(const Problem &problem, const Target &target)
-      : problem(problem), target(target), batch(real(problem.batch)), m(real(problem.m)),
-        k(real(problem.k)), n(real(problem.n)), lhsBytes(bytesOf(problem.lhs.type)),
-        rhsBytes(bitsOf(problem.rhs.type) / 8.0) {}
-
-  /// Nothing if the context is not that of a product with any work in it.
-  static std::optional<Load> of(const Device &device, const Context &context) {
-    std::optional<Problem> problem = llvm::expectedToOptional(problemOf(context));
-    if (!problem || std::min({problem->batch, problem->m, problem->k, problem->n}) == 0)
-      return std::nullopt;
-    const Target *target = targetOf(device);
-    return Load(*problem, target ? *target : allTargets().front());
-  }
-
-  double bytes() const {
-    double total = m * k * lhsBytes + k * n * rhsBytes + m * n * bytesOf(problem.result.type);
-    const Dequantization &format = problem.dequantization;
-    for (const std::optional<Matrix> &values : {format.scale, format.zero})
-      if (values)
-        total +=
-            (values->rowStride == 0 || format.groupSize == 0 ? 1 : k / real(format.groupSize)) *
-            (values->columnStride == 0 ? 1 : n) * bitsOf(values->type) / 8;
-    return batch * total;
-  }
-  double flops() const { return 2 * batch * m * k * n; }
-  double tflops() const {
-    if (problem.lhs.type != ElementType::F32)
-      return target.halfTflops;
-    return problem.allowTf32 ? target.tf32Tflops : target.floatTflops;
-  }
-  double memoryMicroseconds() const { return bytes() / (target.memoryGBps * 1e3); }
-  double computeMicroseconds() const { return flops() / (tflops() * 1e6); }
-  double rooflineMicroseconds() const {
-    return std::max(memoryMicroseconds(), computeMicroseconds());
-  }
-
-  Problem problem;
-  const Target &target;
-  double batch, m, k, n, lhsBytes, rhsBytes;
-};
-
-/// Takes a row of features. Passing names beside values keeps the two from drifting apart: the
-/// same code lists the names, when run with `names` set.
-struct RowWriter {
-  float *next = nullptr;
-  std::vector<std::string> *names = nullptr;
-
-  void operator()(const char *name, double value) {
-    if (names)
-      names->emplace_back(name);
-    else
-      *next++ = std::isfinite(value) ? static_cast<float>(std::min(value, 1e30)) : 0;
-  }
-};
-
-void describeProblem(const Load &load, RowWriter &put) {
-  const Problem &problem = load.problem;
-  put("flops", load.flops());
-  put("bytes", load.bytes());
-  put("roofline_us", load.rooflineMicroseconds());
-  put("compute_over_memory", load.computeMicroseconds() / load.memoryMicroseconds());
-  put("m_over_n", load.m / load.n);
-  put("k_over_area", load.k / std::sqrt(load.m * load.n));
-  put("min_m_n", std::min(load.m, load.n));
-  put("m_power", powerIn(problem.m, 256));
-  put("k_power", powerIn(problem.k, 4096));
-  put("n_power", powerIn(problem.n, 256));
-  put("mat1_k_major", problem.lhs.columnStride == 1);
-  put("mat2_k_major", problem.rhs.rowStride == 1);
-  put("mat1_line_alignment", lineAlignment(problem.lhs));
-  put("mat2_line_alignment", lineAlignment(problem.rhs));
-  put("out_line_alignment", lineAlignment(problem.result));
-  put("operand_alignment", std::min(lineAlignment(problem.lhs), lineAlignment(problem.rhs)));
-  put("element_bytes", load.lhsBytes);
-}
+using namespace features;
 
 struct Candidate {
   KernelConfig config;
@@ -172,7 +78,12 @@ std::optional<Candidate> candidateOf(const Load &load, const std::string &name) 
   if (std::optional<KernelConfig> config = parseTriton(name))
     return Candidate{*config, true, estimateTriton(load, *config)};
   std::optional<KernelConfig> config = KernelConfig::parse(name);
-  if (!config || whyIllegal(load.problem, *config, load.target))
+  if (!config)
+    return std::nullopt;
+  auto planned = planKernel(load.problem, *config, load.target);
+  if (const auto *plan = std::get_if<KernelPlan>(&planned); plan && !load.target.isCpu())
+    return Candidate{*config, false, estimate(*plan, load.target)};
+  if (whyIllegal(load.problem, *config, load.target))
     return std::nullopt;
   return Candidate{*config, false, estimate(load.problem, *config, load.target)};
 }
@@ -300,54 +211,13 @@ void describeKernels(const Device &device, const Context &context,
   }
 }
 
-void describePadding(const Load &load, const Padding &padding, bool pads, RowWriter &put) {
-  describeProblem(load, put);
-  put("is_pad", pads);
-  bool copiesLhs = (padding.m != 0 || padding.k != 0) && !padding.prepaddedLhs;
-  bool copiesRhs = (padding.k != 0 || padding.n != 0) && !padding.prepaddedRhs;
-  double copied = load.batch * ((copiesLhs ? load.m * load.k * load.lhsBytes : 0) +
-                                (copiesRhs ? load.k * load.n * load.rhsBytes : 0));
-  double copyMicroseconds = 2 * copied / (load.target.memoryGBps * 1e3);
-  put("copies", static_cast<double>(copiesLhs) + static_cast<double>(copiesRhs));
-  put("copy_us", copyMicroseconds);
-  put("copy_over_roofline", copyMicroseconds / load.rooflineMicroseconds());
-  put("copy_over_compute", copyMicroseconds / load.computeMicroseconds());
-  put("growth", (1 + real(padding.m) / load.m) * (1 + real(padding.k) / load.k) *
-                    (1 + real(padding.n) / load.n));
-  put("estimated_gain", paddingGain(load.problem, padding, load.target));
-  put("least_alignment", std::min({lineAlignment(load.problem.lhs), lineAlignment(load.problem.rhs),
-                                   lineAlignment(load.problem.result)}));
-}
-
-void describePaddings(const Device &device, const Context &context,
-                      std::span<const std::string> choices, std::span<float> rows) {
-  std::optional<Load> load = Load::of(device, context);
-  std::optional<Padding> padding = llvm::expectedToOptional(paddingOf(context));
-  if (!load || !padding)
-    return;
-  for (auto [index, choice] : llvm::enumerate(choices)) {
-    RowWriter put{&rows[index * (rows.size() / choices.size())]};
-    if (choice == kOrigChoice || choice == kPadChoice)
-      describePadding(*load, *padding, choice == kPadChoice, put);
-  }
-}
-
-Load anyLoad() { return {Problem{1, 1, 1, 1}, allTargets().front()}; }
-
 } // namespace
 
 CandidateFeatures kernelFeatures() {
   CandidateFeatures features{.compute = describeKernels};
   RowWriter put{.names = &features.names};
-  describeProblem(anyLoad(), put);
-  describeKernel(anyLoad(), {}, {}, put);
-  return features;
-}
-
-CandidateFeatures padFeatures() {
-  CandidateFeatures features{.compute = describePaddings};
-  RowWriter put{.names = &features.names};
-  describePadding(anyLoad(), {}, false, put);
+  describeProblem(Load::any(), put);
+  describeKernel(Load::any(), {}, {}, put);
   return features;
 }
 
@@ -365,17 +235,6 @@ std::optional<size_t> analyticKernelPick(const Device &device, const Context &co
   }
   return llvm::find(configs, fastestByEstimate(load->problem, configs, load->target)) -
          configs.begin();
-}
-
-std::optional<size_t> analyticPadPick(const Device &device, const Context &context,
-                                      std::span<const std::string> choices) {
-  std::optional<Load> load = Load::of(device, context);
-  std::optional<Padding> padding = llvm::expectedToOptional(paddingOf(context));
-  if (!load || !padding)
-    return std::nullopt;
-  bool pays = paddingPays(load->problem, *padding, load->target);
-  auto found = llvm::find(choices, pays ? kPadChoice : kOrigChoice);
-  return found == choices.end() ? std::nullopt : std::optional<size_t>(found - choices.begin());
 }
 
 } // namespace ah
