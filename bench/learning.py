@@ -18,8 +18,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parents[1]
-AH = next((path for path in (ROOT / "build/bin/ah", ROOT / "bin/ah") if path.exists()), "ah")
+from sweep import PREFIX
+
+AH = PREFIX / "bin/ah"
 
 LOGS = {
     "mixed_mm H100": ["mixedmm_h100_data.txt"],

@@ -31,6 +31,7 @@ class Problem:
     # Elements of a larger matrix after each line.
     lhs_gap: int | None = None
     rhs_gap: int | None = None
+    gap_first: bool = False
     # How narrow weights are stored and dequantised. The defaults are ah-runner's.
     group: int | None = None
     zero: str | None = None

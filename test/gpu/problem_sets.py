@@ -103,7 +103,8 @@ SETS = {
     "dense_odd": dense_layouts([ODD, (259, 552, 264), (328, 523, 264), (328, 552, 301)], ["bf16"])
     + dense_layouts([(258, 516, 302)], ["f16"]),
     "dense_f32": dense_layouts([RAGGED, ODD], ["f32", "tf32"])
-    + dense_rotating([WHOLE] * 2 + DEGENERATE, ["f32", "tf32"]),
+    + dense_rotating([WHOLE] * 2 + DEGENERATE, ["f32", "tf32"])
+    + dense_layouts([(19, 2051, 700)], ["f32"]),
     # Few tiles and a long k; more tiles than multiprocessors; skinny; smaller than a tile.
     "dense_shapes": dense_rotating(
         [
@@ -139,6 +140,7 @@ SETS = {
             ((197, 197, 64), "bf16", "tn", "bias"),
             (ODD, "f32", "nn", "none"),
             (RAGGED, "tf32", "nt", "none"),
+            (ODD, "tf32", "tn", "none"),
         ]
     ]
     + [
@@ -169,7 +171,8 @@ SANITIZED = [
     mixed(8, 1024, 64, immutable=True, epilogue="scale"),
     mixed(19, 331, 45, MIXED_TYPES[1]),
     mixed(3, 288, 45, ("f16", "u4"), group=32, zero="int"),
-    Problem.dense(136, 392, 264, "f16", "nt", epilogue="bias"),
+    Problem.dense(136, 584, 264, "f16", "nt", epilogue="bias"),
     Problem.dense(131, 203, 77, "bf16", "tn"),
     Problem.dense(67, 75, 69, "f32", "nn"),
+    Problem.dense(67, 75, 69, "tf32", "tn"),
 ]

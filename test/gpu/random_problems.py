@@ -19,22 +19,15 @@ NIBBLES = ["i4", "u4"]
 HALVES = ["f16", "bf16"]
 
 
-@dataclass(frozen=True)
-class Sliced(Problem):
-    lhs_gap: int | None = None
-    rhs_gap: int | None = None
-    gap_first: bool = False
-
-
 def dense(*elements):
-    return lambda rng, layout: Sliced(**vars(Problem.dense(0, 0, 0, rng.choice(elements), layout)))
+    return lambda rng, layout: Problem.dense(0, 0, 0, rng.choice(elements), layout)
 
 
 def quantized(rng, layout):
     lhs, rhs = rng.choice(HALVES), rng.choice(["i8", "u8", "i4", "u4", "u4", "e4m3", "e5m2"])
     zeros = [None, None, "float", "added"] + ([] if rhs[0] == "e" else ["offset", "int"])
     group = rng.choice([None, None, 32, 64, 96, 128])
-    return Sliced(
+    return Problem(
         *(0, 0, 0, lhs, rhs, lhs, layout),
         group=group,
         zero=rng.choice(zeros),
@@ -60,6 +53,13 @@ GROUPS = {
     "stream": Group(dense(*HALVES), STREAM, ("nt",), most_rows=100),
     "stream_quantized": Group(
         quantized, f"{STREAM} stream_m16_n16_w8_s2_copyB", ("nt",), most_rows=100
+    ),
+    "stream_shared": Group(
+        quantized,
+        "stream_m8_n48_w4_s2_sharedA stream_m16_n32_w2_s3_sharedA_sharedB",
+        ("nt",),
+        aligned=True,
+        most_rows=100,
     ),
     "hopper": Group(
         dense(*HALVES),
@@ -89,10 +89,12 @@ GROUPS = {
         dense("tf32"),
         "hopper_m128_n128_w8_s4_copyA_copyB hopper_m64_n64_w4_s4_regA_copyA_copyB "
         "hopper_m64_n64_w4_s4_regB_copyA_copyB",
-        ("nt", "tt", "nn"),
     ),
     "ampere": Group(dense(*HALVES, "tf32"), "ampere_m128_n128_w8_s3_copyA_copyB"),
-    "simt": Group(dense("f32"), "simt_m128_n64_w4_s3_copyA_copyB"),
+    "simt": Group(
+        dense("f32"),
+        "simt_m128_n64_w4_s3_copyA_copyB simt_m16_n128_w4_s3_split3_copyA_copyB simt_m32_n128_w4_s3_split2_copyA_copyB",
+    ),
 }
 
 

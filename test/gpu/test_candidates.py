@@ -20,6 +20,20 @@ LARGE_TILES = ",".join(
         "m128_n128_w8_s4_cluster2_abreast_regA_copyB",
     ]
 )
+RARE_KERNELS = ",".join(
+    [
+        "hopper_m64_n64_w4_s4_streamk1_copyA_copyB",
+        "hopper_m192_n64_w12_s4_copyA_copyB",
+        "hopper_m8_n64_w4_s4_split2_regB",
+        "stream_m16_n48_w2_s3_sharedA_sharedB",
+        "simt_m32_n128_w4_s3_split2_copyA_copyB",
+    ]
+)
+SHARING_KERNELS = [
+    "hopper_m128_n256_w8_s4_streamk1_cluster2_copyA_copyB_overlap",
+    "hopper_m128_n128_w8_s4_streamk1_cluster2_abreast_regA_copyB",
+    "hopper_m64_n64_w4_s4_streamk2_copyA_copyB",
+]
 SHOWN_FAILURES = 12
 TIMEOUT_SECONDS = 120
 
@@ -46,13 +60,8 @@ def test_every_candidate(name, target):
 
 def test_shared_tiles():
     """From several blocks on each tile to whole waves ahead of the shared tiles."""
-    kernels = [
-        "hopper_m128_n256_w8_s4_streamk1_cluster2_copyA_copyB_overlap",
-        "hopper_m128_n128_w8_s4_streamk1_cluster2_abreast_regA_copyB",
-        "hopper_m64_n64_w4_s4_streamk2_copyA_copyB",
-    ]
-    outcomes = verified(SHARED_TILES, "--only", "streamk", "--also", ",".join(kernels))
-    assert set(kernels) <= {outcome.candidate for outcome in outcomes}
+    outcomes = verified(SHARED_TILES, "--only", "streamk", "--also", ",".join(SHARING_KERNELS))
+    assert set(SHARING_KERNELS) <= {outcome.candidate for outcome in outcomes}
 
 
 def test_huge_result(target):
@@ -76,5 +85,7 @@ def test_sanitizer(tool, target):
         pytest.skip("needs compute-sanitizer")
     launcher = [sanitizer, "--tool", tool, "--error-exitcode", "9", "--print-limit", "3"]
     # Without guards, a stray access leaves its allocation, which memcheck sees.
-    flags = ["--no-guards", "--only", GENERATED, "--also", LARGE_TILES]
-    verified(SANITIZED, *flags, *target, launcher=launcher)
+    flags = ["--no-guards", "--only", GENERATED, "--also", f"{LARGE_TILES},{RARE_KERNELS}"]
+    ran = " ".join(o.candidate for o in verified(SANITIZED, *flags, *target, launcher=launcher))
+    ways = ["stream_", "sharedB", "simt", *(["ampere"] if target else ["streamk", "w12", "split"])]
+    assert [way for way in ways if way not in ran] == []

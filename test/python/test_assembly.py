@@ -37,6 +37,9 @@ PROBLEMS = {
         "m=2047,k=2047,n=2047,lhs=bf16",
         "m=4096,k=1023,n=4095,layout=nt,epilogue=init",
         "m=4095,k=2048,n=768,layout=tn,result=f32",
+        "m=597,k=8172,n=4480,lhs=bf16,layout=tn",
+        "m=7392,k=10224,n=1348,lhs=bf16,layout=tt",
+        "m=19,k=4096,n=4096,lhs=f32,layout=nt",
         "m=2048,k=2047,n=2048,lhs=f32,tf32=1",
         "m=1000,k=1000,n=1000,lhs=f32,tf32=1,layout=tn",
         "m=2048,k=2048,n=2048,lhs=f32",
@@ -66,8 +69,8 @@ def test_no_candidate_spills(run, fake_gpu, tmp_path, target):
     flags = [f"--target={target}", "--allow-extern=false", "--assembler=driver", "--timeout=600"]
     run("ah-runner", "sweep", *problems, *flags, f"--ptx-dir={tmp_path}", env=fake_gpu)
     kernels = sorted(tmp_path.glob("*.ptx"))
-    newest = {"h100": {"hopper"}, "a100": set()}[target]
-    assert {ptx.name.split("_")[0] for ptx in kernels} >= {"stream", "ampere", "simt"} | newest
+    own = {"h100": "hopper", "a100": "ampere"}[target]
+    assert {ptx.name.split("_")[0] for ptx in kernels} >= {"stream", "simt", own}
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         found = [line for lines in pool.map(complaints, kernels) for line in lines]
     assert not found, "\n".join(found)

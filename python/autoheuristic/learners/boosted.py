@@ -11,8 +11,11 @@ from ..model import Node, Trees, split_node
 from ..native import Array
 from .base import Learner, Point, rows_per_leaf
 
-KNEE = 0.3
+KNEE = 0.4
 """The log slowdown past which the target levels off."""
+
+STAGE_ENDS = (0.05, 0.15, 0.35, 0.65, 1)
+"""The shares of the trees after which each input's common error is taken out again."""
 
 AMPLE_ROWS = 80_000
 """Past this many, slow candidates are thinned out rather than fast ones repeated."""
@@ -39,25 +42,18 @@ class Boosted(Learner):
                 [data.input_columns.take(index), candidates, data.choice_columns(choice, opaque)]
             )
         )
-        # The root spreads out the near-best candidates, among which the pick is made, and levelling
-        # off at 1 spends no trees on telling the slow from the very slow.
-        target = np.sqrt(1 - KNEE / (KNEE + loss))
-        booster = HistGradientBoostingRegressor(
-            max_iter=self.settings.trees,
-            learning_rate=0.1,
-            max_features=0.3,
-            max_depth=point["max_depth"],
-            max_leaf_nodes=point["max_leaves"],
-            min_samples_leaf=min(
-                rows_per_leaf(point["min_leaf"], len(index)), 1 + len(index) // 50
-            ),
-            l2_regularization=1,
-            early_stopping=False,
-            random_state=self.settings.seed,
-        ).fit(columns.values, target)
+        # Levelling off spends no trees on telling the slow from the very slow.
+        error = 1 - np.exp(-loss / KNEE)
+        ends = np.unique(np.ceil(np.multiply(STAGE_ENDS, self.settings.trees)).astype(int))
+        tables: list[Array] = []
+        for stage, trees in enumerate(np.diff(ends, prepend=0)):
+            # What all of an input's candidates share changes no pick, so no tree is spent on it.
+            error -= np.bincount(index, error)[index] / np.bincount(index)[index]
+            booster = self._booster(point, len(index), trees, stage).fit(columns.values, error)
+            error -= booster.predict(columns.values)
+            # scikit-learn has no public way to read these trees.
+            tables += [predictor.nodes for (predictor,) in booster._predictors]
 
-        # scikit-learn has no public way to read these trees.
-        tables = [predictor.nodes for (predictor,) in booster._predictors]
         nodes = np.concatenate(tables)
         splits = nodes[nodes["is_leaf"] == 0]
         gains = np.bincount(splits["feature_idx"], splits["gain"], len(columns.specs))
@@ -65,6 +61,21 @@ class Boosted(Learner):
         roots: list[Node] = [root for root in map(_export, tables) if isinstance(root, list)] or [0]
         known = sorted(data.choices[each] for each in np.unique(choice))
         return Trees("boosted", columns.specs, roots, gains, {"choices": known})
+
+    def _booster(
+        self, point: Point, rows: int, trees: int, stage: int
+    ) -> HistGradientBoostingRegressor:
+        return HistGradientBoostingRegressor(
+            max_iter=trees,
+            learning_rate=0.1,
+            max_features=0.3,
+            max_depth=point["max_depth"],
+            max_leaf_nodes=point["max_leaves"],
+            min_samples_leaf=min(rows_per_leaf(point["min_leaf"], rows), 1 + rows // 50),
+            l2_regularization=1,
+            early_stopping=False,
+            random_state=(self.settings.seed + stage) % 2**32,
+        )
 
 
 def _resample(loss: Array, random: np.random.Generator) -> Array:

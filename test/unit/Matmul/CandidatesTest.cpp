@@ -112,6 +112,22 @@ TEST(KernelPlan, ACopyPadsOnlyThePitchOfOneOperand) {
   EXPECT_FALSE(plan.rhs.source);
 }
 
+TEST(KernelPlan, ACopyTurnsTf32AlongKUnlessRegistersDo) {
+  Problem problem = product(1000, 70, 500, F32, F32, "tn");
+  problem.allowTf32 = true;
+  KernelPlan plan = planOnH100(problem, "hopper_m128_n128_w8_s4_regA_copyA_copyB");
+  EXPECT_FALSE(plan.lhs.layout.kMajor);
+  EXPECT_TRUE(plan.rhs.layout.kMajor);
+  EXPECT_EQ(plan.rhs.layout.outer, 500);
+  EXPECT_EQ(plan.rhs.layout.pitch, 96);
+}
+
+TEST(KernelPlan, OnlyHopperGpusSplitExactFloat) {
+  Problem problem = product(16, 4096, 1024, F32, F32, "nt");
+  EXPECT_EQ(planOnH100(problem, "simt_m16_n128_w4_s3_split4").launch.grid[0], 8 * 4);
+  EXPECT_NE(objection(problem, "simt_m16_n128_w4_s3_split4", "a100"), "legal");
+}
+
 TEST(KernelPlan, StreamKSharesTheLastWaveAndOneBeforeIt) {
   const char *name = "hopper_m128_n256_w8_s4_streamk1";
   KernelPlan many = planOnH100(product(4096, 512, 4096, F16, F16, "nn"), name);
