@@ -155,8 +155,9 @@ private:
     if (config.overlap)
       return 104;
     // Many boxes, and stream-k's early loads, take more. Three consumers leave more anyway.
-    bool busy =
-        throughRegisters() && (isF32() || (config.streamK != 0 && plan.tileColumns() < 256));
+    bool sharesResidues = config.abreast && plan.rowOperand().tile.byResidue;
+    bool busy = throughRegisters() &&
+                (isF32() || (config.streamK != 0 && (plan.tileColumns() < 256 || sharesResidues)));
     return busy || config.warps > 8 ? 56 : 40;
   }
 
