@@ -122,6 +122,8 @@ private:
           }
         };
         addEach({{4, 4}, {4, 2}, {4, 1}, {8, 4}, {8, 2}, {8, 1}, {16, 2}, {16, 1}});
+        if (tileN > 48)
+          continue;
         config.sharedLhs = true;
         addEach({{4, 2}, {8, 2}, {8, 1}, {16, 2}, {16, 1}});
         config.sharedRhs = true;

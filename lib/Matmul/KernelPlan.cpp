@@ -88,9 +88,12 @@ private:
     const Dequantization &format = problem.dequantization;
     bool nibbles = bitsOf(plan.rhs.layout.type) == 4;
     bool manyTables = widens() && (format.zero || (format.scale && !nibbles));
-    return (config.tileN >= 64 ? 24 : config.tileN / 32 * 4) + config.tileN / 4 * groupRegisters() +
-           (config.stages == 1 && config.tileM > 8 ? 12 : 0) + (manyTables ? 24 : 0) +
-           (nibbles && config.stages == 4 ? 8 : 0);
+    bool wide = config.tileN > 32;
+    int ofTile =
+        (wide ? 8 + config.tileN / 4 : config.tileN / 32 * 4) + config.tileN / 4 * groupRegisters();
+    int ofStage = (config.sharedLhs ? 2 : 0) + (config.sharedRhs && wide && !nibbles ? 16 : 0);
+    return ofTile + config.stages * ofStage + (config.stages == 1 && config.tileM > 8 ? 12 : 0) +
+           (manyTables ? 24 : 0) + (nibbles && config.stages == 4 ? 8 : 0);
   }
 
   Objection planStream() {
