@@ -10,9 +10,9 @@ namespace {
 
 // The constants are fitted to an H100's times, and taken to hold elsewhere. Times are in
 // microseconds.
-constexpr double kMemoryEfficiency = 0.856;
-constexpr double kMemoryLatency = 0.59;
-constexpr double kL2Rate = 1.4e5;
+constexpr double kMemoryEfficiency = 0.857;
+constexpr double kMemoryLatency = 0.551;
+constexpr double kL2Rate = 1.31e5;
 
 /// The time of work that overlaps, though never perfectly.
 double together(std::initializer_list<double> times) {
@@ -30,11 +30,11 @@ double peakTime(double products, const Problem &problem, const Target &target) {
 }
 
 Estimate estimateLibrary(const Problem &problem, const KernelConfig &config, const Target &target) {
-  constexpr double kLibraryStart = 3.82;
-  constexpr double kLibraryPass = 0.558;
-  constexpr double kLibrarySlowdown = 1.3;
-  constexpr double kUnalignedSlowdown = 7.42;
-  constexpr double kUnalignedMemorySlowdown = 1.48;
+  constexpr double kLibraryStart = 4.23;
+  constexpr double kLibraryPass = 0.367;
+  constexpr double kLibrarySlowdown = 1.31;
+  constexpr double kUnalignedSlowdown = 7.56;
+  constexpr double kUnalignedMemorySlowdown = 1.56;
   double wide = bytesOf(problem.lhs.type);
   double weights = real(problem.batch) * real(problem.k) * real(problem.n);
   double results = real(problem.batch) * real(problem.m) * real(problem.n);
@@ -85,8 +85,8 @@ public:
     cost.microseconds = config.family == Family::Stream   ? stream()
                         : config.family == Family::Hopper ? hopper()
                                                           : copyRing();
-    constexpr double kCopyStart = 1.34;
-    constexpr double kCopySlowdown = 1.07;
+    constexpr double kCopyStart = 1.16;
+    constexpr double kCopySlowdown = 1.01;
     if (config.copies() && !config.overlap)
       cost.microseconds += kCopyStart + kCopySlowdown * copyTraffic();
     return cost;
@@ -96,7 +96,7 @@ private:
   /// Of the busiest multiprocessor, which sets the pace.
   double allSteps() const {
     // Blocks that start beside the previous kernel's take whatever room they find.
-    constexpr double kUnevenness = 0.777;
+    constexpr double kUnevenness = 0.979;
     double spare =
         config.streamK != 0 ? 0 : std::max(std::min(cost.occupancy, 2 * turns) - turns, 0.0);
     return (turns + kUnevenness * spare * blocks / (turns * target.multiprocessors)) * cost.steps;
@@ -105,10 +105,10 @@ private:
 
   /// The work of widening one step's weights, where a plain int8 into f16 counts as 1.
   double widening() const {
-    constexpr double kNibbleWork = 0.0408;
-    constexpr double kBFloatWork = 0.37;
-    constexpr double kGroupWork = 0.435;
-    constexpr double kGroupLoadWork = 40.6;
+    constexpr double kNibbleWork = 0.0295;
+    constexpr double kBFloatWork = 0.363;
+    constexpr double kGroupWork = 0.485;
+    constexpr double kGroupLoadWork = 28.8;
     if (!isNarrow(plan.rhs.layout.type))
       return 0;
     const Dequantization &format = plan.problem.dequantization;
@@ -130,20 +130,19 @@ private:
   }
 
   double stream() {
-    constexpr double kStreamStart = 1.08;
-    constexpr double kStreamLoadRate = 5.68e4;
-    constexpr double kStreamActivationWeight = 0.61;
-    constexpr double kStreamNibbleWeight = 2.41;
-    constexpr double kStreamWidening = 6e-6;
-    constexpr double kStreamRealignWeight = 1.03;
-    constexpr double kStreamSlowdown = 3.2;
-    constexpr double kStreamRound = 0.577;
-    constexpr double kStreamBlock = 0.0425;
-    constexpr double kStreamSum = 6.53e-5;
-    constexpr double kStreamSharedWeight = 0.5;
-    constexpr double kStreamSharedRound = 0.5;
-    constexpr double kStreamFewWarps = 2;
-    constexpr double kStreamLateStart = 0.1;
+    constexpr double kStreamStart = 0.955;
+    constexpr double kStreamLoadRate = 5.01e4;
+    constexpr double kStreamActivationWeight = 0.617;
+    constexpr double kStreamNibbleWeight = 2.11;
+    constexpr double kStreamWidening = 5.37e-6;
+    constexpr double kStreamRealignWeight = 0.92;
+    constexpr double kStreamSlowdown = 2.06;
+    constexpr double kStreamRound = 0.638;
+    constexpr double kStreamSum = 7.13e-5;
+    constexpr double kStreamSharedWeight = 0.415;
+    constexpr double kStreamSharedRound = 0.676;
+    constexpr double kStreamFewWarps = 4.23;
+    constexpr double kStreamLateStart = 0.318;
     double activationWeight =
         config.sharedLhs ? kStreamSharedWeight
                          : kStreamActivationWeight *
@@ -156,8 +155,7 @@ private:
                                (peakStep() * kStreamSlowdown + widening() * kStreamWidening);
     double rounds = std::ceil(cost.steps / (config.warps * config.stages));
     double latency =
-        std::ceil(cost.waves) *
-        (kStreamBlock + rounds * (config.sharedRhs ? kStreamSharedRound : kStreamRound));
+        std::ceil(cost.waves) * rounds * (config.sharedRhs ? kStreamSharedRound : kStreamRound);
     return kStreamStart + (cost.waves > 0.5 ? kStreamLateStart : 0) +
            turns * area * config.warps * kStreamSum +
            together(
@@ -166,11 +164,11 @@ private:
 
   /// The bytes that a block asks L2 for in one step. A line that straddles two costs more.
   double requestedBytes() const {
-    constexpr double kAlongKWeight = 3.44;
-    constexpr double kAcrossKWeight = 4.59;
-    constexpr double kStraddleWeight = 1.32;
-    constexpr double kShortLineWeight = 0.152;
-    constexpr double kSharedWeight = 0.521;
+    constexpr double kAlongKWeight = 3.04;
+    constexpr double kAcrossKWeight = 4.23;
+    constexpr double kStraddleWeight = 1.19;
+    constexpr double kShortLineWeight = 0.332;
+    constexpr double kSharedWeight = 0.533;
     auto weight = [&](const OperandPlan &operand) {
       bool straddles = operand.layout.straddlesLines();
       bool shared = plan.sharersOf(operand) > 1;
@@ -191,13 +189,11 @@ private:
   double hopperStep() const {
     // The datasheet's clock over the highest one.
     constexpr double kTensorSlowdown = 1830.0 / 1980;
-    constexpr double kCrowdingSlowdown = 0.0904;
-    constexpr double kSharedRate = 2.4e5;
-    constexpr double kFragmentTime = 3.65e-5;
-    constexpr double kLoneWarpgroupStep = 0.00111;
-    constexpr double kWideningTime = 5.42e-6;
-    constexpr double kWideningLatency = 5.15e-6;
-    constexpr double kStageLatency = 0.00241;
+    constexpr double kCrowdingSlowdown = 0.101;
+    constexpr double kSharedRate = 2.36e5;
+    constexpr double kFragmentTime = 3.59e-5;
+    constexpr double kWideningTime = 5.69e-6;
+    constexpr double kWideningLatency = 4.21e-6;
     // The clock falls as more tensor cores work.
     double crowding = blocks / (turns * target.multiprocessors);
     double columnBytes = plan.stepK * plan.lhs.layout.elementBytes() * plan.tileColumns();
@@ -209,26 +205,23 @@ private:
     // Other warpgroups hide a part of what one waits for.
     double blocksAtOnce = std::min(turns, cost.occupancy);
     double warpgroups = config.alternate ? 1 : blocksAtOnce * config.warps / 4;
-    double exposed = widening() == 0
-                         ? 0
-                         : widening() * (kWideningTime + kWideningLatency / warpgroups) +
-                               kStageLatency / blocksAtOnce;
+    double exposed = widening() * (kWideningTime + kWideningLatency / warpgroups);
     return together({peakStep() * (kTensorSlowdown + kCrowdingSlowdown * crowding * crowding),
                      shared / kSharedRate, fragments * kFragmentTime}) +
-           exposed + (warpgroups == 1 ? kLoneWarpgroupStep : 0);
+           exposed;
   }
 
   double reduction() const {
-    constexpr double kReduceRate = 2.47e4;
-    constexpr double kReduceStart = 0.662;
+    constexpr double kReduceRate = 2.45e4;
+    constexpr double kReduceStart = 0.696;
     return area * sizeof(float) / kReduceRate + (split > 1 ? kReduceStart : 0);
   }
 
   double hopperStore() const {
-    constexpr double kTmaStoreRate = 1.08e5;
-    constexpr double kThreadStoreRate = 4.76e4;
-    constexpr double kEpilogueTime = 4.01e-5;
-    constexpr double kTileChange = 0.0833;
+    constexpr double kTmaStoreRate = 1.11e5;
+    constexpr double kThreadStoreRate = 5.5e4;
+    constexpr double kEpilogueTime = 7.6e-5;
+    constexpr double kTileChange = 0.13;
     if (config.splitK != 0)
       return reduction();
     return kTileChange + area * plan.problem.epilogueInputs * kEpilogueTime +
@@ -238,22 +231,20 @@ private:
 
   /// Passing sums on, and waiting for those of the blocks before.
   double handover() const {
-    constexpr double kHandoverStart = 1.33;
-    constexpr double kHandoverPart = 0.119;
-    constexpr double kHandoverRate = 9.31e4;
+    constexpr double kHandoverStart = 1.89;
+    constexpr double kHandoverRate = 8.78e4;
     double parts = std::ceil(blocks / tiles);
-    return kHandoverStart + parts * kHandoverPart +
-           (parts + 1) * area * sizeof(float) / kHandoverRate;
+    return kHandoverStart + (parts + 1) * area * sizeof(float) / kHandoverRate;
   }
 
   double hopper() {
-    constexpr double kHopperStart = 1.82;
-    constexpr double kClusterStart = 0.0294;
+    constexpr double kHopperStart = 1.9;
+    constexpr double kClusterStart = 0.0566;
     // Unless the next kernel's blocks find room beside these, they start when these have ended.
-    constexpr double kLateStart = 0.675;
-    constexpr double kOverlapStart = 6.11;
-    constexpr double kOverlapSlowdown = 0.735;
-    constexpr double kOverlapDrag = 0.643;
+    constexpr double kLateStart = 0.686;
+    constexpr double kOverlapStart = 5.78;
+    constexpr double kOverlapSlowdown = 0.811;
+    constexpr double kOverlapDrag = 0.597;
     cost.computeMicroseconds = allSteps() * hopperStep();
     cost.l2Microseconds = allSteps() * requestedBytes() / kL2Rate;
     double waves = std::ceil(cost.waves);
@@ -269,21 +260,19 @@ private:
   }
 
   double copyRing() {
-    constexpr double kRingStart = 2.07;
-    constexpr double kExactSlowdown = 1.21;
+    constexpr double kRingStart = 2.11;
+    constexpr double kExactSlowdown = 1.28;
     constexpr double kWarpMultiplySlowdown = 2.1;
-    constexpr double kRingLoadTime = 4.13e-6;
-    constexpr double kRingThinTile = 4.91;
-    constexpr double kRingFewWarps = 3;
-    constexpr double kRingStoreRate = 1.8e4;
+    constexpr double kRingLoadTime = 1.17e-6;
+    constexpr double kRingThinTile = 7.16;
+    constexpr double kRingStoreRate = 1.51e4;
     double slowdown = config.family == Family::Simt ? kExactSlowdown
                       : target.isHopper()           ? kWarpMultiplySlowdown
                                                     : kExactSlowdown;
     double sumsPerThread = area / plan.launch.threads;
-    double warps = std::min(turns, cost.occupancy) * config.warps;
-    cost.computeMicroseconds = allSteps() * (1 + kRingFewWarps / (warps * warps)) *
-                               (peakStep() * slowdown * (1 + kRingThinTile / sumsPerThread) +
-                                plan.stageBytes() * kRingLoadTime);
+    cost.computeMicroseconds =
+        allSteps() * (peakStep() * slowdown * (1 + kRingThinTile / sumsPerThread) +
+                      plan.stageBytes() * kRingLoadTime);
     cost.l2Microseconds = allSteps() * plan.stageBytes() / kL2Rate;
     double store = split > 1 ? reduction() : area * plan.result.elementBytes() / kRingStoreRate;
     return kRingStart + std::ceil(cost.waves) * store +
