@@ -35,6 +35,7 @@ Estimate estimateLibrary(const Problem &problem, const KernelConfig &config, con
   constexpr double kLibrarySlowdown = 1.31;
   constexpr double kUnalignedSlowdown = 7.56;
   constexpr double kUnalignedMemorySlowdown = 1.56;
+  constexpr double kUnalignedTimePerK = 0.01;
   double wide = bytesOf(problem.lhs.type);
   double weights = real(problem.batch) * real(problem.k) * real(problem.n);
   double results = real(problem.batch) * real(problem.m) * real(problem.n);
@@ -51,7 +52,10 @@ Estimate estimateLibrary(const Problem &problem, const KernelConfig &config, con
   cost.computeMicroseconds = peakTime(weights * real(problem.m), problem, target) /
                              target.multiprocessors *
                              (fast ? kLibrarySlowdown : kUnalignedSlowdown);
-  cost.microseconds = kLibraryStart + together({cost.memoryMicroseconds, cost.computeMicroseconds});
+  // Its kernels for unaligned operands seldom split k.
+  double serial = fast ? 0 : std::min(real(problem.k), 1024.0) * kUnalignedTimePerK;
+  cost.microseconds =
+      kLibraryStart + together({cost.memoryMicroseconds, cost.computeMicroseconds, serial});
   if (problem.isMixed() && config.family == Family::Extern)
     cost.microseconds += pass(weights * (bitsOf(problem.rhs.type) / 8.0 + wide));
   // The sums are written in f32, and read again.
@@ -66,13 +70,12 @@ public:
       : plan(plan), config(plan.config), target(target), split(std::max(config.splitK, 1)),
         tiles(real(plan.tiles.count()) * std::max(config.cluster, 1)),
         blocks(config.streamK != 0 ? real(plan.launch.grid[0]) : tiles * split),
-        usable(target.multiprocessors - (split > 2 ? target.multiprocessors / 11 : 0)),
-        turns(std::ceil(blocks / usable)), area(config.tileM * config.tileN),
+        turns(turnsNeeded()), area(config.tileM * config.tileN),
         lhsStep(config.tileM * plan.stepK * plan.lhs.layout.elementBytes()),
         rhsStep(config.tileN * plan.stepK * bitsOf(plan.rhs.layout.type) / 8.0) {
     const Problem &problem = plan.problem;
     cost.occupancy = plan.occupancy;
-    cost.waves = blocks / (usable * plan.occupancy);
+    cost.waves = blocks / room(plan.occupancy);
     cost.tileFill =
         real(problem.batch) * real(problem.m) * real(problem.n) / std::max(tiles * area, 1.0);
     cost.steps = std::ceil(real(plan.steps()) * tiles / std::max(blocks, 1.0));
@@ -93,6 +96,22 @@ public:
   }
 
 private:
+  /// The blocks that run together if each multiprocessor holds `each`.
+  double room(double each) const {
+    if (split <= 2)
+      return each * target.multiprocessors;
+    // A large cluster lies in one of these groups, which leave out 8 of an H100's 132.
+    double clusters = 0;
+    for (int group : {18, 18, 16, 16, 16, 16, 16, 8})
+      clusters += std::floor(group * each / split);
+    return clusters * split * target.multiprocessors / 132;
+  }
+
+  double turnsNeeded() const {
+    double least = std::ceil(blocks * split / room(split));
+    return room(least) < blocks ? least + 1 : least;
+  }
+
   /// Of the busiest multiprocessor, which sets the pace.
   double allSteps() const {
     // Blocks that start beside the previous kernel's take whatever room they find.
@@ -186,6 +205,13 @@ private:
            rhsStep * inside(plan.problem.n, config.tileN) * weight(plan.rhs);
   }
 
+  /// The lines of a step that TMA completes with zeros, because the whole operand is narrower.
+  double filledLines(const OperandPlan &operand) const {
+    const Layout &layout = operand.layout;
+    bool narrow = !layout.kMajor && bytesOf(layout.type, layout.inner) < operand.tile.lineBytes;
+    return narrow && layout.straddlesLines() ? plan.stepK : 0;
+  }
+
   double hopperStep() const {
     // The datasheet's clock over the highest one.
     constexpr double kTensorSlowdown = 1830.0 / 1980;
@@ -242,11 +268,19 @@ private:
     constexpr double kClusterStart = 0.0566;
     // Unless the next kernel's blocks find room beside these, they start when these have ended.
     constexpr double kLateStart = 0.686;
+    constexpr double kFillTime = 0.01;
+    constexpr double kRaggedLineBytes = 150;
     constexpr double kOverlapStart = 5.78;
     constexpr double kOverlapSlowdown = 0.811;
     constexpr double kOverlapDrag = 0.597;
     cost.computeMicroseconds = allSteps() * hopperStep();
     cost.l2Microseconds = allSteps() * requestedBytes() / kL2Rate;
+    cost.l2Microseconds += allSteps() * (filledLines(plan.lhs) + filledLines(plan.rhs)) * kFillTime;
+    // Both ends of each stored line are parts of a sector, which L2 has to read.
+    if (!plan.result.isAligned())
+      cost.memoryMicroseconds +=
+          real(plan.result.bytes()) / memoryRate(target) * kRaggedLineBytes /
+          ((plan.swapped ? kWarpgroupRows : config.tileN) * plan.result.elementBytes());
     double waves = std::ceil(cost.waves);
     double latency = waves * cost.steps * kMemoryLatency / (config.stages - 1);
     double copy = config.overlap ? copyTraffic() : 0;
@@ -285,8 +319,6 @@ private:
   int split;
   double tiles;
   double blocks;
-  /// Multiprocessors. Large clusters do not pack into the device's groups of them.
-  int usable;
   /// Tiles, or parts of one, that the busiest multiprocessor takes.
   double turns;
   double area;

@@ -46,8 +46,13 @@ public:
     double time = timeFirstCall(session, variant.body, rotation);
     checkResults();
     // The first call may have loaded code, which only a long call does not feel.
-    if (time < kLongCallMicroseconds || callsLibrary(variant.choice))
-      time = std::min(time, ColdTimer(session, variant.body, rotation, 1).microseconds());
+    if (time < kLongCallMicroseconds || callsLibrary(variant.choice)) {
+      ColdTimer lone(session, variant.body, rotation, 1);
+      time = std::min(time, lone.microseconds());
+      // A stall of the host must not rule a variant out.
+      if ((index == 0 || isHopeless(time)) && time < kLongCallMicroseconds)
+        time = std::min(time, lone.microseconds());
+    }
     quickest = std::min(quickest, time);
     return time;
   }
@@ -55,7 +60,7 @@ public:
   /// Replaces the rough time by a closer one, or adds another, unless the variant is hopeless.
   void time(size_t index, std::vector<double> &times) {
     if (!timers[index]) {
-      if (contest.variants.size() > 2 && times[0] > kHopelessFactor * quickest + kHopelessMargin)
+      if (isHopeless(times[0]))
         return;
       auto calls = static_cast<int>(std::clamp(kGraphMicroseconds / quickest, 1.0, kMostCalls));
       timers[index].emplace(session, contest.variants[index].body, *rotations[index], calls);
@@ -65,6 +70,10 @@ public:
   }
 
 private:
+  bool isHopeless(double time) const {
+    return contest.variants.size() > 2 && time > kHopelessFactor * quickest + kHopelessMargin;
+  }
+
   /// The operands of the variant's body. Most variants have no setup, and share theirs.
   std::shared_ptr<Rotation> prepare(const Variant &variant) {
     std::vector<void *> addresses = operands.addresses();
