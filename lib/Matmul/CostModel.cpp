@@ -10,9 +10,9 @@ namespace {
 
 // The constants are fitted to an H100's times, and taken to hold elsewhere. Times are in
 // microseconds.
-constexpr double kMemoryEfficiency = 0.857;
-constexpr double kMemoryLatency = 0.551;
-constexpr double kL2Rate = 1.31e5;
+constexpr double kMemoryEfficiency = 0.864;
+constexpr double kMemoryLatency = 0.573;
+constexpr double kL2Rate = 1.36e5;
 
 /// The time of work that overlaps, though never perfectly.
 double together(std::initializer_list<double> times) {
@@ -30,12 +30,12 @@ double peakTime(double products, const Problem &problem, const Target &target) {
 }
 
 Estimate estimateLibrary(const Problem &problem, const KernelConfig &config, const Target &target) {
-  constexpr double kLibraryStart = 4.23;
-  constexpr double kLibraryPass = 0.367;
-  constexpr double kLibrarySlowdown = 1.31;
-  constexpr double kUnalignedSlowdown = 7.56;
-  constexpr double kUnalignedMemorySlowdown = 1.56;
-  constexpr double kUnalignedTimePerK = 0.01;
+  constexpr double kLibraryStart = 4.06;
+  constexpr double kLibraryPass = 0.348;
+  constexpr double kLibrarySlowdown = 1.32;
+  constexpr double kUnalignedSlowdown = 7.6;
+  constexpr double kUnalignedMemorySlowdown = 1.57;
+  constexpr double kUnalignedTimePerK = 0.00462;
   double wide = bytesOf(problem.lhs.type);
   double weights = real(problem.batch) * real(problem.k) * real(problem.n);
   double results = real(problem.batch) * real(problem.m) * real(problem.n);
@@ -88,8 +88,8 @@ public:
     cost.microseconds = config.family == Family::Stream   ? stream()
                         : config.family == Family::Hopper ? hopper()
                                                           : copyRing();
-    constexpr double kCopyStart = 1.16;
-    constexpr double kCopySlowdown = 1.01;
+    constexpr double kCopyStart = 1.18;
+    constexpr double kCopySlowdown = 0.993;
     if (config.copies() && !config.overlap)
       cost.microseconds += kCopyStart + kCopySlowdown * copyTraffic();
     return cost;
@@ -115,7 +115,7 @@ private:
   /// Of the busiest multiprocessor, which sets the pace.
   double allSteps() const {
     // Blocks that start beside the previous kernel's take whatever room they find.
-    constexpr double kUnevenness = 0.979;
+    constexpr double kUnevenness = 0.964;
     double spare =
         config.streamK != 0 ? 0 : std::max(std::min(cost.occupancy, 2 * turns) - turns, 0.0);
     return (turns + kUnevenness * spare * blocks / (turns * target.multiprocessors)) * cost.steps;
@@ -124,10 +124,10 @@ private:
 
   /// The work of widening one step's weights, where a plain int8 into f16 counts as 1.
   double widening() const {
-    constexpr double kNibbleWork = 0.0295;
-    constexpr double kBFloatWork = 0.363;
-    constexpr double kGroupWork = 0.485;
-    constexpr double kGroupLoadWork = 28.8;
+    constexpr double kNibbleWork = 0.02;
+    constexpr double kBFloatWork = 0.351;
+    constexpr double kGroupWork = 0.476;
+    constexpr double kGroupLoadWork = 27.2;
     if (!isNarrow(plan.rhs.layout.type))
       return 0;
     const Dequantization &format = plan.problem.dequantization;
@@ -149,19 +149,20 @@ private:
   }
 
   double stream() {
-    constexpr double kStreamStart = 0.955;
-    constexpr double kStreamLoadRate = 5.01e4;
-    constexpr double kStreamActivationWeight = 0.617;
-    constexpr double kStreamNibbleWeight = 2.11;
-    constexpr double kStreamWidening = 5.37e-6;
-    constexpr double kStreamRealignWeight = 0.92;
+    constexpr double kStreamStart = 0.944;
+    constexpr double kStreamLoadRate = 4.97e4;
+    constexpr double kStreamActivationWeight = 0.614;
+    constexpr double kStreamNibbleWeight = 2.1;
+    constexpr double kStreamWidening = 5.61e-6;
+    constexpr double kStreamRealignWeight = 0.993;
     constexpr double kStreamSlowdown = 2.06;
-    constexpr double kStreamRound = 0.638;
+    constexpr double kStreamRound = 0.642;
     constexpr double kStreamSum = 7.13e-5;
-    constexpr double kStreamSharedWeight = 0.415;
-    constexpr double kStreamSharedRound = 0.676;
-    constexpr double kStreamFewWarps = 4.23;
-    constexpr double kStreamLateStart = 0.318;
+    constexpr double kStreamSharedWeight = 0.413;
+    constexpr double kStreamSharedRound = 0.682;
+    constexpr double kStreamRaggedRound = 0.0299;
+    constexpr double kStreamFewWarps = 4.16;
+    constexpr double kStreamLateStart = 0.322;
     double activationWeight =
         config.sharedLhs ? kStreamSharedWeight
                          : kStreamActivationWeight *
@@ -175,6 +176,8 @@ private:
     double rounds = std::ceil(cost.steps / (config.warps * config.stages));
     double latency =
         std::ceil(cost.waves) * rounds * (config.sharedRhs ? kStreamSharedRound : kStreamRound);
+    double ragged = std::ceil(real(plan.problem.k % plan.stepK) / (kFragmentK * config.warps));
+    latency += std::ceil(cost.waves) * ragged * kStreamRaggedRound;
     return kStreamStart + (cost.waves > 0.5 ? kStreamLateStart : 0) +
            turns * area * config.warps * kStreamSum +
            together(
@@ -183,11 +186,11 @@ private:
 
   /// The bytes that a block asks L2 for in one step. A line that straddles two costs more.
   double requestedBytes() const {
-    constexpr double kAlongKWeight = 3.04;
-    constexpr double kAcrossKWeight = 4.23;
-    constexpr double kStraddleWeight = 1.19;
-    constexpr double kShortLineWeight = 0.332;
-    constexpr double kSharedWeight = 0.533;
+    constexpr double kAlongKWeight = 3.2;
+    constexpr double kAcrossKWeight = 4.39;
+    constexpr double kStraddleWeight = 1.23;
+    constexpr double kShortLineWeight = 0.356;
+    constexpr double kSharedWeight = 0.535;
     auto weight = [&](const OperandPlan &operand) {
       bool straddles = operand.layout.straddlesLines();
       bool shared = plan.sharersOf(operand) > 1;
@@ -205,21 +208,25 @@ private:
            rhsStep * inside(plan.problem.n, config.tileN) * weight(plan.rhs);
   }
 
-  /// The lines of a step that TMA completes with zeros, because the whole operand is narrower.
-  double filledLines(const OperandPlan &operand) const {
-    const Layout &layout = operand.layout;
-    bool narrow = !layout.kMajor && bytesOf(layout.type, layout.inner) < operand.tile.lineBytes;
-    return narrow && layout.straddlesLines() ? plan.stepK : 0;
+  /// Under stream-k, blocks are at different k, so only small operands are shared through L2.
+  double rereadBytes() const {
+    constexpr double kRereadShare = 0.142;
+    constexpr double kL2Bytes = 2.82e6;
+    double given = real(plan.lhs.layout.bytes() + plan.rhs.layout.bytes());
+    double loaded = tiles * real(plan.steps()) *
+                    (lhsStep / plan.sharersOf(plan.lhs) + rhsStep / plan.sharersOf(plan.rhs));
+    double shared = real(plan.sharedTiles) / std::max(real(plan.tiles.count()), 1.0);
+    return kRereadShare * shared * std::max(loaded - given, 0.0) * given / (given + kL2Bytes);
   }
 
   double hopperStep() const {
     // The datasheet's clock over the highest one.
     constexpr double kTensorSlowdown = 1830.0 / 1980;
-    constexpr double kCrowdingSlowdown = 0.101;
-    constexpr double kSharedRate = 2.36e5;
-    constexpr double kFragmentTime = 3.59e-5;
-    constexpr double kWideningTime = 5.69e-6;
-    constexpr double kWideningLatency = 4.21e-6;
+    constexpr double kCrowdingSlowdown = 0.077;
+    constexpr double kSharedRate = 2.31e5;
+    constexpr double kFragmentTime = 3.49e-5;
+    constexpr double kWideningTime = 6.12e-6;
+    constexpr double kWideningLatency = 4.07e-6;
     // The clock falls as more tensor cores work.
     double crowding = blocks / (turns * target.multiprocessors);
     double columnBytes = plan.stepK * plan.lhs.layout.elementBytes() * plan.tileColumns();
@@ -238,16 +245,16 @@ private:
   }
 
   double reduction() const {
-    constexpr double kReduceRate = 2.45e4;
-    constexpr double kReduceStart = 0.696;
+    constexpr double kReduceRate = 2.48e4;
+    constexpr double kReduceStart = 0.712;
     return area * sizeof(float) / kReduceRate + (split > 1 ? kReduceStart : 0);
   }
 
   double hopperStore() const {
-    constexpr double kTmaStoreRate = 1.11e5;
-    constexpr double kThreadStoreRate = 5.5e4;
-    constexpr double kEpilogueTime = 7.6e-5;
-    constexpr double kTileChange = 0.13;
+    constexpr double kTmaStoreRate = 1.03e5;
+    constexpr double kThreadStoreRate = 5.82e4;
+    constexpr double kEpilogueTime = 7.64e-5;
+    constexpr double kTileChange = 0.0983;
     if (config.splitK != 0)
       return reduction();
     return kTileChange + area * plan.problem.epilogueInputs * kEpilogueTime +
@@ -257,25 +264,24 @@ private:
 
   /// Passing sums on, and waiting for those of the blocks before.
   double handover() const {
-    constexpr double kHandoverStart = 1.89;
-    constexpr double kHandoverRate = 8.78e4;
+    constexpr double kHandoverStart = 1.63;
+    constexpr double kHandoverRate = 1.13e5;
     double parts = std::ceil(blocks / tiles);
     return kHandoverStart + (parts + 1) * area * sizeof(float) / kHandoverRate;
   }
 
   double hopper() {
     constexpr double kHopperStart = 1.9;
-    constexpr double kClusterStart = 0.0566;
+    constexpr double kClusterStart = 0.0514;
     // Unless the next kernel's blocks find room beside these, they start when these have ended.
-    constexpr double kLateStart = 0.686;
-    constexpr double kFillTime = 0.01;
-    constexpr double kRaggedLineBytes = 150;
-    constexpr double kOverlapStart = 5.78;
-    constexpr double kOverlapSlowdown = 0.811;
-    constexpr double kOverlapDrag = 0.597;
+    constexpr double kLateStart = 0.608;
+    constexpr double kRaggedLineBytes = 209;
+    constexpr double kOverlapStart = 5.56;
+    constexpr double kOverlapSlowdown = 0.691;
+    constexpr double kOverlapDrag = 0.575;
     cost.computeMicroseconds = allSteps() * hopperStep();
     cost.l2Microseconds = allSteps() * requestedBytes() / kL2Rate;
-    cost.l2Microseconds += allSteps() * (filledLines(plan.lhs) + filledLines(plan.rhs)) * kFillTime;
+    cost.memoryMicroseconds += rereadBytes() / memoryRate(target);
     // Both ends of each stored line are parts of a sector, which L2 has to read.
     if (!plan.result.isAligned())
       cost.memoryMicroseconds +=
@@ -294,12 +300,12 @@ private:
   }
 
   double copyRing() {
-    constexpr double kRingStart = 2.11;
-    constexpr double kExactSlowdown = 1.28;
+    constexpr double kRingStart = 2.04;
+    constexpr double kExactSlowdown = 1.29;
     constexpr double kWarpMultiplySlowdown = 2.1;
-    constexpr double kRingLoadTime = 1.17e-6;
-    constexpr double kRingThinTile = 7.16;
-    constexpr double kRingStoreRate = 1.51e4;
+    constexpr double kRingLoadTime = 7.92e-7;
+    constexpr double kRingThinTile = 7.28;
+    constexpr double kRingStoreRate = 1.52e4;
     double slowdown = config.family == Family::Simt ? kExactSlowdown
                       : target.isHopper()           ? kWarpMultiplySlowdown
                                                     : kExactSlowdown;
