@@ -160,7 +160,6 @@ private:
     constexpr double kStreamSum = 7.13e-5;
     constexpr double kStreamSharedWeight = 0.413;
     constexpr double kStreamSharedRound = 0.682;
-    constexpr double kStreamRaggedRound = 0.0299;
     constexpr double kStreamFewWarps = 4.16;
     constexpr double kStreamLateStart = 0.322;
     double activationWeight =
@@ -176,8 +175,6 @@ private:
     double rounds = std::ceil(cost.steps / (config.warps * config.stages));
     double latency =
         std::ceil(cost.waves) * rounds * (config.sharedRhs ? kStreamSharedRound : kStreamRound);
-    double ragged = std::ceil(real(plan.problem.k % plan.stepK) / (kFragmentK * config.warps));
-    latency += std::ceil(cost.waves) * ragged * kStreamRaggedRound;
     return kStreamStart + (cost.waves > 0.5 ? kStreamLateStart : 0) +
            turns * area * config.warps * kStreamSum +
            together(
@@ -208,15 +205,14 @@ private:
            rhsStep * inside(plan.problem.n, config.tileN) * weight(plan.rhs);
   }
 
-  /// Under stream-k, blocks are at different k, so only small operands are shared through L2.
+  /// Under stream-k, blocks are at different k, so L2 serves fewer of their loads.
   double rereadBytes() const {
-    constexpr double kRereadShare = 0.142;
-    constexpr double kL2Bytes = 2.82e6;
+    constexpr double kRereadShare = 0.135;
     double given = real(plan.lhs.layout.bytes() + plan.rhs.layout.bytes());
     double loaded = tiles * real(plan.steps()) *
                     (lhsStep / plan.sharersOf(plan.lhs) + rhsStep / plan.sharersOf(plan.rhs));
     double shared = real(plan.sharedTiles) / std::max(real(plan.tiles.count()), 1.0);
-    return kRereadShare * shared * std::max(loaded - given, 0.0) * given / (given + kL2Bytes);
+    return kRereadShare * shared * std::max(loaded - given, 0.0);
   }
 
   double hopperStep() const {
