@@ -125,7 +125,8 @@ const char *ahLogDescribe(AhLog *log) {
       {"default_choices", definition.defaultChoices},
       {"shape_features", definition.shapeFeatures},
       {"unguarded_features", definition.unguardedFeatures},
-      {"guarded_derived_features", definition.guardedDerivedFeatures}};
+      {"guarded_derived_features", definition.guardedDerivedFeatures},
+      {"beyond_pytorch", definition.beyondPyTorch}};
   description["features"] = std::move(features);
   log->text = description.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   return log->text.c_str();

@@ -132,6 +132,10 @@ const Registry &matmulRegistry() {
     // No log holds every combination of the parts of a format.
     mixed.unguardedFeatures.emplace_back("mat2_dtype");
     mixed.guardedDerivedFeatures = {"weight_dtype", "zero_point", "weights_scaled"};
+    Context ofWeights;
+    describeWeights(Context(), ofWeights);
+    for (const Feature &feature : ofWeights.features())
+      mixed.beyondPyTorch.push_back(feature.name);
     all.add(mixed);
     all.add(define(kMM, kExternMM, deriveMM));
     return all;

@@ -251,6 +251,13 @@ class Dataset:
         return columns
 
     @functools.cached_property
+    def pytorch_columns(self) -> Columns:
+        """Even a column that is never chosen changes how scikit-learn breaks ties."""
+        columns, ours = self.input_columns, self.about["beyond_pytorch"]
+        kept = [i for i, spec in enumerate(columns.specs) if spec["feature"] not in ours]
+        return Columns([columns.specs[i] for i in kept], columns.values[:, kept])
+
+    @functools.cached_property
     def candidate_columns(self) -> Columns:
         """One row for each timing."""
         names = self.about["candidate_features"]

@@ -1,6 +1,7 @@
 """Skips this folder without a GPU, and runs it for the GPU's own target and for `a100`."""
 
 import ctypes
+import fcntl
 import functools
 
 import pytest
@@ -25,3 +26,11 @@ def needs_gpu():
 def target(request):
     """Flags for ah-runner. PTX for an A100 also runs on every later GPU."""
     return request.param
+
+
+@pytest.fixture
+def much_memory(tmp_path_factory):
+    """Tests that need tens of gigabytes take turns, even under pytest-xdist."""
+    with (tmp_path_factory.getbasetemp().parent / "much-memory.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield

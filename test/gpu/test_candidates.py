@@ -64,6 +64,7 @@ def test_shared_tiles():
     assert set(SHARING_KERNELS) <= {outcome.candidate for outcome in outcomes}
 
 
+@pytest.mark.usefixtures("much_memory")
 def test_huge_result(target):
     # Two blocks on a multiprocessor, whose stores hold up the other's messages to its cluster.
     crowded = "hopper_m64_n128_w4_s4_cluster2"

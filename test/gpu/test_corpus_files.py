@@ -8,7 +8,9 @@ GENERATED = "--allow-extern=false"
 
 
 @pytest.mark.parametrize("name", RUNNABLE)
-def test_corpus_on_random_data(run, name):
+def test_corpus_on_random_data(run, request, name):
+    if "logits-over" in name:
+        request.getfixturevalue("much_memory")
     path = CORPUS / f"{name}.mlir"
     run("ah-runner", "run", path, "--verify", GENERATED, *size_flags(path, rows=77))
 

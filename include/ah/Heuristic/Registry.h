@@ -39,6 +39,8 @@ struct Definition {
   std::function<std::optional<size_t>(const Device &, const Context &,
                                       std::span<const std::string> choices)>
       analyticPick;
+  /// Derived features that PyTorch does not have, and that its recipe therefore leaves out.
+  std::vector<std::string> beyondPyTorch;
 };
 
 class Registry {

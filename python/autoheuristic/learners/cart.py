@@ -41,7 +41,7 @@ class Classifier(Learner):
             index, slot = data.pairs(inputs)
             speed = data.best[index] / data.time[index, slot]
             index, slot, weight = (each[speed >= NEAR_BEST] for each in (index, slot, speed))
-        columns = data.input_columns.take(index)
+        columns = data.pytorch_columns.take(index)
         cart = DecisionTreeClassifier(
             criterion=point["criterion"],
             max_depth=point["max_depth"],
@@ -84,7 +84,7 @@ class Regressor(Learner):
         choice = data.choice[index, slot]
         mean = np.ma.masked_invalid(data.time).mean(axis=1).filled(np.nan)
         choices = data.choice_columns(choice, choice)
-        columns = Columns.join([data.input_columns.take(index), choices])
+        columns = Columns.join([data.pytorch_columns.take(index), choices])
         cart = DecisionTreeRegressor(
             max_depth=point["max_depth"],
             min_samples_leaf=rows_per_leaf(point["min_leaf"], len(index)),

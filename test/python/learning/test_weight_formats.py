@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from autoheuristic.data import Dataset
+
 VERSION1 = Path(__file__).parent / "version1"
 # Each with its `mat2_dtype`.
 FORMATS = {
@@ -95,3 +97,10 @@ def test_the_sampler_draws_every_kind_of_weight(run):
     assert 0.3 < share(r"rhs=[iu]4.*group=") < 0.5
     for pattern in ("rhs=e4m3", "rhs=e5m2", "zero=int", "zero=added", "lhs=bf16", "layout=nn"):
         assert share(pattern) > 0, pattern
+
+
+def test_the_recipe_of_pytorch_sees_only_the_derived_features_that_pytorch_has():
+    data = Dataset([VERSION1 / "mixed_mm.txt"])
+    seen = {spec["feature"] for spec in data.pytorch_columns.specs}
+    derived = {name for name in seen - {f.name for f in data.logged} if "LEQ" not in name}
+    assert derived == {"m*k", "m*n", "k*n", "arith_intensity"}
