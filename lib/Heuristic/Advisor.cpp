@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/ThreadPool.h"
 
 #include <cmath>
 #include <mutex>
@@ -56,16 +57,24 @@ struct Advisor::State {
     llvm::Expected<std::vector<std::string>> files = modelFiles(options.heuristicsFolder);
     if (!files)
       return files.takeError();
-    for (const std::string &file : *files) {
-      llvm::Expected<Model> model = Model::read(file, registry);
-      if (!model)
-        return model.takeError();
+    // Parsing the models is most of a small module's time.
+    std::vector<std::optional<llvm::Expected<Model>>> read(files->size());
+    llvm::DefaultThreadPool pool;
+    for (size_t i = 0; i < read.size(); ++i)
+      pool.async([&, i] { read[i].emplace(Model::read((*files)[i], registry)); });
+    pool.wait();
+    llvm::Error errors = llvm::Error::success();
+    for (std::optional<llvm::Expected<Model>> &model : read) {
+      if (!*model) {
+        errors = llvm::joinErrors(std::move(errors), model->takeError());
+        continue;
+      }
       // A model that names its device comes before those that do not.
       auto isUnnamed = [](const Model &model) { return model.ids()[0].device.name.empty(); };
-      auto place = isUnnamed(*model) ? models.end() : llvm::find_if(models, isUnnamed);
-      models.insert(place, std::move(*model));
+      auto place = isUnnamed(**model) ? models.end() : llvm::find_if(models, isUnnamed);
+      models.insert(place, std::move(**model));
     }
-    return llvm::Error::success();
+    return errors;
   }
 
   llvm::Error readMeasurements() {
