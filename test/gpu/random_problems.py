@@ -93,7 +93,8 @@ GROUPS = {
     "ampere": Group(dense(*HALVES, "tf32"), "ampere_m128_n128_w8_s3_copyA_copyB"),
     "simt": Group(
         dense("f32"),
-        "simt_m128_n64_w4_s3_copyA_copyB simt_m16_n128_w4_s3_split3_copyA_copyB simt_m32_n128_w4_s3_split2_copyA_copyB",
+        "simt_m128_n64_w4_s3_copyA_copyB simt_m16_n128_w4_s3_split3_copyA_copyB "
+        "simt_m32_n128_w4_s3_split2_copyA_copyB",
     ),
 }
 
