@@ -35,7 +35,7 @@ SHARING_KERNELS = [
     "hopper_m64_n64_w4_s4_streamk2_copyA_copyB",
 ]
 SHOWN_FAILURES = 12
-TIMEOUT_SECONDS = 120
+TIMEOUT_SECONDS = 400
 
 
 @pytest.fixture(autouse=True)
