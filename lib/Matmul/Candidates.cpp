@@ -201,6 +201,9 @@ private:
             (feed.copyLhs || !lhsLayout(problem)->straddlesLines()))
           continue;
         KernelConfig config = withTile(feed, tile);
+        // ptxas serialises some of these.
+        if (cluster != 0 && config.tileK == 256)
+          continue;
         config.cluster = cluster;
         config.abreast = abreast;
         addDeepest(config, 1);

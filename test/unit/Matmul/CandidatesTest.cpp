@@ -78,6 +78,7 @@ TEST(Candidates, EveryProblemHasAGeneratedKernelThatFits) {
       ASSERT_EQ(KernelConfig::parse(config.name()), config);
       LaunchShape launch = std::get<KernelPlan>(planKernel(problem, config, target)).launch;
       ASSERT_LE(launch.sharedBytes, target.sharedMemoryBytes) << config.name();
+      ASSERT_FALSE(config.cluster != 0 && config.tileK == 256) << config.name();
       ASSERT_GT(launch.grid[0], 0) << config.name();
       ASSERT_EQ(launch.grid[0] % launch.cluster, 0) << config.name();
       double time = estimate(problem, config, target).microseconds;
