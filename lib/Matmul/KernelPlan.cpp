@@ -21,10 +21,9 @@ public:
         (config.tileK != 0 || config.streamK != 0 || config.cluster != 0 || config.alternate ||
          throughRegisters() || config.overlap))
       return "only hopper kernels take k, streamk, cluster, alt, regA, regB and overlap";
-    if (config.splitK != 0 &&
-        (config.family == Family::Stream || !target.isHopper() || config.splitK > 8))
-      return "a split is at most 8, and needs compute capability 9.0 and a family other than "
-             "stream";
+    bool splits = config.family == Family::Hopper || config.family == Family::Simt;
+    if (config.splitK != 0 && (!splits || !target.isHopper() || config.splitK > 8))
+      return "a split is at most 8, and needs compute capability 9.0 and a hopper or simt kernel";
     if ((config.sharedLhs || config.sharedRhs) &&
         (config.family != Family::Stream || !widens() || plan.realigns()))
       return "sharedA and sharedB need a stream kernel, narrow weights and aligned operands";

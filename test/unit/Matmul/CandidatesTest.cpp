@@ -127,6 +127,9 @@ TEST(KernelPlan, OnlyHopperGpusSplitExactFloat) {
   Problem problem = product(16, 4096, 1024, F32, F32, "nt");
   EXPECT_EQ(planOnH100(problem, "simt_m16_n128_w4_s3_split4").launch.grid[0], 8 * 4);
   EXPECT_NE(objection(problem, "simt_m16_n128_w4_s3_split4", "a100"), "legal");
+  problem.allowTf32 = true;
+  EXPECT_EQ(objection(problem, "ampere_m64_n64_w4_s3", "h100"), "legal");
+  EXPECT_NE(objection(problem, "ampere_m64_n64_w4_s3_split4", "h100"), "legal");
 }
 
 TEST(KernelPlan, StreamKSharesTheLastWaveAndOneBeforeIt) {
